@@ -17,7 +17,7 @@ class Write(Result, frozen=True):
     """What a write did. `claims` has every claim that it concerned; `added` of them were new.
 
     `duplicate` says that the ledger already held what was given. `notes` has what `ingest`
-    assumed, such as a time that it took from the text.
+    assumed, such as a time that it took from the text, and what to check of a retention class.
     """
 
     position: int

@@ -9,6 +9,7 @@ memory/                     an agent's conversations, episodes, proposals and fe
 embedder, embeddings        the optional model, and logging its vectors
 proofs, report              verifying, checkpoints, bundles and exports; the examiner's page
 erasure                     erasing, with the holds and retention classes that govern it
+retention                   the notes that say when a class has not taken
 admin                       opening, upgrading, rebuilding, backing up and restoring
 arguments, thread_pools     the types of calls' options; the threads of the async twins
 """

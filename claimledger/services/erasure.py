@@ -22,7 +22,7 @@ from claimledger.ledger.log.positions import Now, now
 from claimledger.ledger.read.listings import listing_of
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.definitions import all_in_force
-from claimledger.ledger.tables.erasable import KINDS, LONGEST_CLASS
+from claimledger.ledger.tables.erasable import KINDS, LONGEST_CLASS, undefined_classes
 from claimledger.ledger.tables.scopes import names_in, numbers_of
 from claimledger.ledger.tables.sources import all_versions, section_named, versions_in
 from claimledger.ledger.write.appender import Appender
@@ -35,6 +35,7 @@ from claimledger.results import Entity, Erasure, Listing, Write
 from claimledger.results.retention import RetentionClass
 from claimledger.results.wording import minute
 from claimledger.services.reads import READS
+from claimledger.services.retention import on_terms, undefined
 
 _LONGEST_KEEP = 365_000
 _BLOCKS_NAMED = 10
@@ -192,7 +193,9 @@ def _due(prefix: Prefix, present: Now, shown: Erasure | None) -> tuple[Plan, lis
         due = {number: entry for number, entry in due.items() if number in seen}
     seeds = retention.seeds_to_expire(prefix, due)
     plan, bars = Protection(prefix, classes, is_expiry=True).free_plan(TREATMENTS, seeds, due)
-    return plan, blocks_in(bars), describe(prefix, plan, bars)
+    report = describe(prefix, plan, bars)
+    notes = (*report.notes, *map(undefined, undefined_classes(prefix)))
+    return plan, blocks_in(bars), replace(report, notes=notes)
 
 
 def scrub_file(store: Store) -> bool:
@@ -247,7 +250,9 @@ def retain(
             _check_apart(body, other)
         if body != current:
             write.append(body)
-        return Write(write.finish().position, duplicate=body == current)
+        after = write.finish()
+        notes = tuple(on_terms(after, body, current))
+        return Write(after.position, duplicate=body == current, notes=notes)
 
 
 def _kinds(covers: object) -> tuple[str, ...]:

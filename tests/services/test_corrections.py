@@ -116,3 +116,32 @@ def test_a_correction_stands_when_the_claim_that_it_replaced_is_erased(memory):
     assert [each.claim.id for each in account.testimony] == [new.id]
     assert "Ana Roe" not in str(memory.as_of().log().to_dict())
     memory.verify()
+
+
+def test_a_new_version_says_what_it_undoes(memory, tmp_path):
+    path = tmp_path / "firms.csv"
+
+    def imported(*rows):
+        path.write_text("\n".join(["subject,predicate,value", *rows]))
+        return [note.text for note in memory.import_table(path, replace=True).notes]
+
+    rows = ["K,ceo,Ann", "J,ceo,Bo", "L,ceo,Cy"]
+    assert imported(*rows) == []
+    ids = {it.subject: it.values[0].claims[0].id for it in memory.as_of().facts()}
+    memory.correct(ids["K"], value="Anne", reason="a typo")
+    memory.correct(ids["L"], value="Cyd", reason="a typo")
+    memory.retract(ids["J"], reason="wrong")
+    dropped, back = imported(*rows[:2], "L,ceo,Cyd")
+    assert dropped.startswith("1 correction was dropped with the earlier version (K, ceo: Anne)")
+    assert back.startswith("1 retracted claim is made again by this version (J, ceo: Bo)")
+    assert imported(*rows[:2]) == []
+
+
+def test_a_text_that_was_retracted_and_is_given_again_says_so_too(memory):
+    text = "Tarn Ltd is headquartered in York."
+    [claim] = memory.ingest(text, "note").claims
+    memory.correct(claim.id, value="Hull", reason="misread")
+    memory.retract(source="note", reason="by mistake")
+    [note] = memory.ingest(text, "note").notes
+    assert (note.place, "Tarn Ltd, headquarters: Hull" in note.text) == ("note", True)
+    assert memory.ingest(text, "note").notes == ()

@@ -268,6 +268,8 @@ def retain(
     kinds = [kind.strip() for each in covers for kind in each.split(",")]
     terms["covers"] = [] if kinds == ["none"] else kinds or None
     write = target.write(lambda it: it.retain(name, **terms))
+    for note in write.notes:
+        warn(f"note: {note.text}")
     show(write, as_json, lambda _: say(f"Class {name} is set. Position {write.position}."))
 
 

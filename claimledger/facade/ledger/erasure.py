@@ -96,7 +96,8 @@ class Erasures(Base):
 
         Of the entries that name no class, old ones too, it has the kinds that it `covers`:
         "source", "table", "claim", "receipt" or "action". The `default` has all the rest. If those
-        two are left out, they stay as they were. See docs/retention.md.
+        two are left out, they stay as they were. An entry that names a class still has the
+        `at_least` that it would have had without. See docs/retention.md.
         """
         return erasure.retain(self._whole("retain"), name, at_least, at_most, covers, default)
 

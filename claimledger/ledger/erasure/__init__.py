@@ -2,8 +2,10 @@
 
 `plan` starts from `seeds`, adds what `repeats` them, and lists the `pieces` that go; `treatments`
 says how much of a receipt that is. `protection` checks a plan against the holds and classes of
-`retention`, which also finds what is due, and `accounts` describes it. `apply` carries it out,
-mending the derived tables with `rows`, `slots` and `history`, and `scrub` clears the file.
+`retention`, which also finds what is due; `bearings` says what must stay with the claims that do.
+`accounts` describes a plan. `apply` carries it out, mending the derived tables with `rows`, `slots`
+and `history`, and `scrub` clears the file. `marks` finds the claims whose answers must then say
+`erased`, and `series` for which times they need not.
 
 `scopes` gives a scope's seeds, and `entities` a person's. That finds their `names` by `mentions`
 and `fields`, and their `conversations`, `introductions` and `acts`. `redaction` and `records` pick

@@ -90,11 +90,19 @@ def _notes_on_records(prefix: Prefix, plan: Plan) -> Iterator[str]:
         reads = [number for number, it in plan.whole.items() if it.header.kind == "receipt"]
         if left := {action for _, action in actions_relying(prefix, reads)}.difference(plan.whole):
             yield f"actions that stay without a receipt that they relied on: {len(left):,}"
-    if plan.deferred:
+    copies = sum(plan.logged[it].header.kind in ("receipt", "action") for it in plan.deferred)
+    if copies:
         yield (
             "receipts and actions that keep their copies of what is erased, until their class "
-            f"lets `expire` blank those: {len(plan.deferred):,}"
+            f"lets `expire` blank those: {copies:,}"
         )
+    if reasons := len(plan.deferred) - copies:
+        yield (
+            "reasons that repeat what is erased, and stay while the claims that they are about are "
+            f"kept; `expire` then blanks them: {reasons:,}"
+        )
+    if rulings := sum(entry.header.kind == "ruling" for entry in plan.whole.values()):
+        yield f"rulings and approvals that go whole: {rulings:,}"
 
 
 def _kept(prefix: Prefix, plan: Plan, bars: Bars) -> Iterator[Kept]:

@@ -1,6 +1,7 @@
 """Carries out an erasure. It is the only change ever made to old entries, and is itself logged."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable
 
 from sqlalchemy import bindparam, update
 
@@ -8,10 +9,11 @@ from claimledger.ledger.db.prefix import Prefix, in_ledger
 from claimledger.ledger.db.schema import entries, parts
 from claimledger.ledger.erasure import scrub
 from claimledger.ledger.erasure.history import remake_history
+from claimledger.ledger.erasure.marks import marks_of
 from claimledger.ledger.erasure.plan import Plan
 from claimledger.ledger.erasure.retention import Block
 from claimledger.ledger.erasure.rows import remove_rows
-from claimledger.ledger.erasure.slots import affected_slots, touched_claims
+from claimledger.ledger.erasure.slots import affected_slots
 from claimledger.ledger.log.bodies.records import ErasureBody
 from claimledger.ledger.log.catalog import LedgerRow
 from claimledger.ledger.tables.former_names import former_names
@@ -19,6 +21,7 @@ from claimledger.ledger.textindex.erasure import passage_counts, remove_texts
 from claimledger.ledger.verify.tables import rebuild
 from claimledger.ledger.write.appender import Appender
 from claimledger.model.formats import FIRST
+from claimledger.model.time import ALWAYS, FOREVER
 
 _BODY = update(entries).where(in_ledger(entries), entries.c.number == bindparam("entry"))
 _PART = update(parts).where(
@@ -49,24 +52,26 @@ def erase(write: Appender, ledger: LedgerRow, plan: Plan, reason: str) -> int:
 
 
 def _body(prefix: Prefix, plan: Plan) -> ErasureBody:
-    touched = dict(sorted(_touched(prefix, plan)))
+    groups = defaultdict(list)
+    for (since, claim), until in sorted(marks_of(prefix, plan).items()):
+        groups[since, until].append(claim)
+    touched = groups.pop((min(plan.whole, default=0), None), [])
+    marks = [(since, until, tuple(claims)) for (since, until), claims in groups.items()]
     return ErasureBody(
         entries=tuple(plan.entries),
         parts=tuple((number, ordinal) for number, ordinal in plan.parts),
-        touched=touched.pop(min(plan.whole, default=0), ()),
+        touched=tuple(touched),
         passages=passage_counts(plan.sources | plan.redacted),
-        touched_since=tuple(touched.items()),
+        touched_since=tuple((since, claims) for since, until, claims in marks if until is None),
+        touched_until=tuple(
+            (since, None if until == FOREVER else until, claims)
+            for since, until, claims in marks
+            if until not in (None, ALWAYS)
+        ),
+        touched_past=tuple((since, claims) for since, until, claims in marks if until == ALWAYS),
         deferred=tuple((number, ordinal) for number, ordinal in plan.newly_deferred),
         settles=tuple(plan.settled),
     )
-
-
-def _touched(prefix: Prefix, plan: Plan) -> Iterator[tuple[int, tuple[int, ...]]]:
-    """For each scope, and the shared, its first entry that goes and the claims that it touched."""
-    first = {plan.whole[number].header.scope: number for number in reversed(plan.entries)}
-    for audience, claims in touched_claims(prefix, plan.whole.values()).items():
-        if touched := claims.difference(plan.seeds.unshaken):
-            yield first[audience or None], tuple(sorted(touched))
 
 
 def _blank(prefix: Prefix, body: ErasureBody) -> None:

@@ -36,6 +36,7 @@ from claimledger.ledger.tables.traces import Trace, traced, traced_in
 from claimledger.ledger.textindex.lookups import read_bodies
 from claimledger.model.formats import FIRST
 from claimledger.model.names import name_key
+from claimledger.model.time import ALWAYS
 from claimledger.results import Entity
 
 _THEIRS = frozenset([Match.CERTAIN, Match.BY_NAME])
@@ -341,22 +342,26 @@ def _redacting(prefix: Prefix, traces: Traces) -> Seeds:
         going[number] += [len(entry.parts)] * bool(source.sha256)
         citing = [*((claim.entry, claim.span) for claim in claims), *traces.remarks[number]]
         entries.update(n for n, span in citing if not places.isdisjoint(passages.under(span)))
-    unshaken = set(_unshaken(prefix, entries.difference(seeds.entries)))
+    unshaken = dict(_unshaken(prefix, entries.difference(seeds.entries), entries))
     return seeds._replace(entries=entries, passages=going, notes=tuple(notes), unshaken=unshaken)
 
 
-def _unshaken(prefix: Prefix, going: Collection[int]) -> Iterator[int]:
-    """The claims which those that are `going` only repeated, where none ever said otherwise.
+def _unshaken(
+    prefix: Prefix, passing: Collection[int], going: Collection[int]
+) -> Iterator[tuple[int, int]]:
+    """The claims which those made in `passing` only repeated, where none ever said otherwise.
 
-    "Ben Ito, the CEO, thanked her" goes, and must not cast doubt on who the CEO is.
+    Each comes with the valid time from which one that is not `going` is certain. "Ben Ito, the CEO,
+    thanked her" goes, and must not cast doubt on who the CEO is.
     """
-    for batch in batched(sorted(slots_by(prefix, "number", going)), 500):
+    for batch in batched(sorted(slots_by(prefix, "number", passing)), 500):
         for timeline in timelines_of(read_slots(prefix, batch).values()):
             claims = timeline.claims
             said = {(it.value, it.negated, it.modality, it.valid_to) for it in claims}
             is_plain = not (timeline.outsiders or any(it.in_snapshot for it in claims))
+            left = [it.certain.start for it in timeline.holdings if it.claim.entry not in going]
             if len(said) == 1 and is_plain:
-                yield from (claim.entry for claim in claims)
+                yield from ((claim.entry, min(left, default=ALWAYS)) for claim in claims)
 
 
 def _why_whole(entry: StoredEntry, source: SourceBody, names: Names) -> str | None:

@@ -20,10 +20,14 @@ from claimledger.ledger.log.originals import read_bytes
 _BLOCK, _OVERLAP = 2**20, 500
 _DEEPEST = 8
 _MOST_UNPACKED = 100_000_000
+_NAMED_IN_UTF8 = 0x800
+# An attachment may be damaged or locked, and must not stop an erasure.
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
 _MAIL = re.compile(rb"(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2}")
 _NEXT_MAIL = re.compile(rb"^(?=From )", re.MULTILINE)
 # Compressed bytes and base64 can spell a name by chance, so only what looks like words is searched.
 _WORDS = re.compile(rb"(?:[\t\n\r -~]|[\xc2-\xdf][\x80-\xbf]){24,}+")
+_WIDE_RUN = re.compile(rb"\0(?:[\t\n\r -~\xa0-\xff]\0){3,}+")
 _PDF_STREAM = re.compile(rb"\bstream\r?\n(.*?)(?:endstream|\Z)", re.DOTALL)
 _PDF_TEXT = re.compile(rb"\(((?:[^()\\]|\\.)*+)\)|<((?i:feff)(?:[0-9A-Fa-f]{4})+)>", re.DOTALL)
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1f]")
@@ -54,6 +58,12 @@ def _texts(data: bytes, depth: int) -> Iterator[str]:
     if data.startswith((BOM_UTF16_LE, BOM_UTF16_BE)):
         data = data.decode("utf-16", "replace").encode()
     is_binary = b"\0" in data[:_BLOCK]
+    if is_binary:
+        yield from _wide(data)
+    yield from _as_text(data, is_binary=is_binary)
+
+
+def _as_text(data: bytes, *, is_binary: bool) -> Iterator[str]:
     for start in range(0, len(data), _BLOCK):
         block = data[max(start - _OVERLAP, 0) : start + _BLOCK]
         if is_binary:
@@ -62,6 +72,18 @@ def _texts(data: bytes, depth: int) -> Iterator[str]:
         for each in [text, block.decode("cp1252", "replace")] if "\ufffd" in text else [text]:
             plain = _RUN_BREAK.sub("", _ENCODED.sub(" ", each))
             yield unescape(_ESCAPE.sub(lambda it: chr(int(it[1] or "20", 16)), plain))
+
+
+def _wide(data: bytes) -> Iterator[str]:
+    """The UTF-16 that no mark announces: all of the bytes, or runs of Latin letters among them."""
+    for encoding in ("utf-16-le", "utf-16-be"):
+        with suppress(UnicodeDecodeError):
+            yield from _as_text(data.decode(encoding).encode(), is_binary=False)
+    for run in _WIDE_RUN.finditer(data):
+        # The run lacks its first letter in one byte order, and its last in the other.
+        start, end = run.span()
+        for letters in (data[max(start - 1, 0) : end], data[start : end + 1]):
+            yield letters.replace(b"\0", b"").decode("latin-1")
 
 
 def _contents(data: bytes) -> Iterator[bytes]:
@@ -98,12 +120,15 @@ def _strings(pdf: bytes) -> Iterator[bytes]:
 
 
 def _members(data: bytes) -> Iterator[bytes]:
+    """An archive's members, with their names and its comments, which a lock does not hide."""
     left = _MOST_UNPACKED
-    try:
-        with zipfile.ZipFile(BytesIO(data)) as archive:
-            for member in archive.infolist():
-                if member.file_size <= left:
-                    left -= member.file_size
+    with suppress(*_UNREADABLE), zipfile.ZipFile(BytesIO(data)) as archive:
+        yield archive.comment
+        for member in archive.infolist():
+            yield from (member.filename.encode(), member.comment)
+            if not member.flag_bits & _NAMED_IN_UTF8:  # many programs write it so all the same
+                yield member.filename.encode("cp437", "replace")
+            if member.file_size <= left:
+                left -= member.file_size
+                with suppress(*_UNREADABLE):
                     yield archive.read(member)
-    except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError):
-        return  # an attachment may be damaged or locked, and must not stop an erasure

@@ -42,6 +42,7 @@ from claimledger.ledger.tables.sources import sources_numbered
 from claimledger.ledger.tables.traces import (
     SUMMARY,
     Trace,
+    of_empty_scope,
     of_entry,
     of_hold,
     of_judgements,
@@ -280,6 +281,7 @@ class Plan:
             add(of_namesake(body.subject, body.subject_id), entry)
         if isinstance(body, ScopeBody) and body.name:
             add(Trace("scope", body.name), entry)
+            add(of_empty_scope(body.name), entry)
         if isinstance(body, SourceBody) and entry.number in self.whole:
             for label in entry.traces[0]:
                 add(Trace(f"shown {label.kind}", label.text), entry)

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache, partial
 
-from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.db.schema import SHARED
+from claimledger.ledger.erasure.bearings import bears_on
 from claimledger.ledger.erasure.entities import bases_of, seeds_to_hold
 from claimledger.ledger.erasure.originals import has_name_in_bytes
 from claimledger.ledger.erasure.pieces import Logged, Piece, has_name, read_logged
 from claimledger.ledger.erasure.plan import Plan
-from claimledger.ledger.erasure.retention import Block, Classes, holds_in_force
+from claimledger.ledger.erasure.retention import Block, Classes, has_holds, holds_in_force, longest
 from claimledger.ledger.erasure.seeds import Seeds
 from claimledger.ledger.erasure.treatments import Treatments
 from claimledger.ledger.log.bodies.originals import OriginalBody
@@ -26,6 +27,7 @@ from claimledger.results import Entity, Hold
 
 # The pieces that must stay, each with what keeps it.
 Bars = dict[Piece, set[Block]]
+_BEARING = frozenset(["ruling", "retraction", "judgement", "definition"])
 
 
 class Protection:
@@ -34,6 +36,7 @@ class Protection:
     It looks only at what would go, and finds the holds on that by their index. A receipt's result
     is a copy, so only a hold on everything, or on the scope that it is in, protects its items. But
     if it `is_expiry`, a hold keeps whole the receipts that showed what it is on, and their actions.
+    What keeps a claim also keeps the entries that bear on it: see `bears_on`.
     """
 
     def __init__(self, prefix: Prefix, classes: Classes, *, is_expiry: bool = False) -> None:
@@ -44,7 +47,8 @@ class Protection:
         self._seeds = cache(lambda name: seeds_to_hold(prefix, Entity(name)))
         self._spoken_in = cache(partial(_scopes_spoken_in, prefix))
         self._home = cache(lambda scope: members_of(prefix, scope)[0])
-        self._covers_reads = cache(lambda: is_expiry and bool(holds_in_force(prefix)))
+        self._has_holds = cache(partial(has_holds, prefix))
+        self._covers_reads = cache(lambda: is_expiry and self._has_holds())
 
     def free_plan(
         self, treatments: Treatments, seeds: Seeds, chosen: Mapping[int, Logged] | None = None
@@ -52,7 +56,8 @@ class Protection:
         """The plan for all of the seeds that is free to go, and what it leaves.
 
         A receipt or an action that a class keeps does not keep what it repeats, or a source that is
-        read daily would never go. Its parts are deferred. `chosen` are the seeds, if they are read.
+        read daily would never go. Nor does a reason. Those parts are deferred. `chosen` are the
+        seeds, if they are read.
         """
         # Most of what is kept shows in the seeds themselves, which is much less to read.
         chosen = read_logged(self._prefix, seeds.entries) if chosen is None else chosen
@@ -61,34 +66,65 @@ class Protection:
         )
         while True:
             plan = Plan(self._prefix, treatments, seeds, kept, chosen.values())
-            if not (bars := _with_causes(plan, self._on_own(plan))):
+            if not (bars := _with_causes(plan, self._on_own(plan, kept))):
                 break
             assert bars.keys() - kept.keys(), "a plan passes over what is kept"
             kept = bars | kept
-        copies = self._on_copies(plan)
+        copies = self._on_copies(plan, kept)
         for number in {piece.number for piece in copies}:
             plan.defer(number)
         return plan, copies | kept
 
     def bars(self, plan: Plan) -> Bars:
         """The pieces of a plan that are protected, or that cannot go while those stay."""
-        return _with_causes(plan, self._on_own(plan), self._on_copies(plan))
+        return _with_causes(plan, self._on_own(plan, {}), self._on_copies(plan, {}))
 
-    def _on_own(self, plan: Plan) -> Bars:
+    def held(self, sources: Mapping[int, Logged]) -> set[int]:
+        """Those of these sources that a hold keeps."""
+        bars = self._on(list(map(Piece, sources)), sources)
+        return {it.number for it, blocks in bars.items() if not all(each.until for each in blocks)}
+
+    def _on_own(self, plan: Plan, kept: Bars) -> Bars:
         # A piece of a receipt that merely sums up what goes is nobody's own.
         own = [
             piece
             for piece in plan.pieces
             if piece in plan.causes or plan.logged[piece.number].header.kind != "receipt"
         ]
-        terms = {Piece(block.entry): {block} for block in self._classes.in_use(plan.whole)}
-        return terms | self._on(own, plan.logged)
+        found = {Piece(block.entry): {block} for block in self._classes.in_use(plan.whole)}
+        found |= {Piece(n): it for n, it in self._on_bearing(plan.whole.values(), kept).items()}
+        return found | self._on(own, plan.logged)
 
-    def _on_copies(self, plan: Plan) -> Bars:
-        """The classes that keep the receipts and actions which are to lose parts."""
-        records = [plan.logged[number] for number in plan.cut]
-        found = self._on_records([it for it in records if it.header.kind in ("receipt", "action")])
+    def _on_copies(self, plan: Plan, kept: Bars) -> Bars:
+        """What keeps the parts that receipts, actions and reasons are to lose."""
+        losing = [plan.logged[number] for number in plan.cut]
+        found = self._on_records([it for it in losing if it.header.kind in ("receipt", "action")])
+        found |= self._on_bearing(losing, kept)
         return {Piece(n, at): blocks for n, blocks in found.items() if blocks for at in plan.cut[n]}
+
+    def _on_bearing(self, entries: Iterable[Logged], kept: Bars) -> dict[int, set[Block]]:
+        """For each of these entries that bears on something that is kept, what keeps that."""
+        found = {}
+        for entry in (it for it in entries if it.header.kind in _BEARING):
+            is_guarded = self._classes or self._has_holds()
+            for batch in batched(bears_on(self._prefix, entry) if is_guarded else (), 200):
+                if blocks := self._on_any(read_logged(self._prefix, batch), kept):
+                    found[entry.number] = longest(blocks)
+                    break
+        return found
+
+    def _on_any(self, entries: Mapping[int, Logged], kept: Bars) -> set[Block]:
+        """What keeps any of these entries, the texts that they quote, or what they bear on."""
+        there = {n: it for n, it in entries.items() if it.body and it.header.kind != "hold"}
+        cited = {it.body.source for it in there.values() if isinstance(it.body, ClaimBody)}
+        texts = [n for n, row in sources_numbered(self._prefix, cited).items() if row.has_text]
+        there |= read_logged(self._prefix, texts)
+        pieces = list(map(Piece, there))
+        return set[Block]().union(
+            *self._on(pieces, there).values(),
+            *(kept.get(piece, ()) for piece in pieces),
+            *self._on_bearing(there.values(), kept).values(),
+        )
 
     def _on_records(self, records: list[Logged]) -> dict[int, set[Block]]:
         """The classes that keep each receipt or action. A receipt is kept for its actions too."""
@@ -130,13 +166,23 @@ class Protection:
             is_item = isinstance(body, ReceiptBody | ActionBody) and piece.ordinal
             for source in () if is_item else bases.get(entry.number, ()):
                 blocks.update(on_sources.get(source, ()))
-                if isinstance(body, OriginalBody):
-                    blocks.update(self._classes.keeping(sources[source]))
+            if isinstance(body, OriginalBody):
+                blocks.update(self._on_original(body, sources))
             if entry.number in on_holds and not piece.ordinal:
                 blocks.add(on_holds[entry.number])
             if blocks:
                 found[piece] = blocks
         return found
+
+    def _on_original(self, file: OriginalBody, sources: Mapping[int, Logged]) -> set[Block]:
+        """The classes that keep a file, each for the source in it that it keeps longest."""
+        return longest(
+            block
+            for entry in map(sources.__getitem__, file.sources)
+            if isinstance(entry.body, SourceBody)
+            for what in [f"the original of {file.name}, for its source {entry.body.name},"]
+            for block in self._classes.keeping(entry, what if file.sources[1:] else None)
+        )
 
     def _on_whole_records(self, going: list[Logged]) -> dict[int, set[Block]]:
         """What keeps the receipts and actions among these by a class, or for a held action."""

@@ -59,6 +59,8 @@ class Repeats:
         originals = self._originals.get(trace)
         if not originals or (trace.kind in _LABELS and self._is_in_use(trace, audience)):
             return ()
+        if trace.kind == "empty scope":  # its reader asked for that scope by name
+            return originals.values()
         return (
             numbers
             for scope, numbers in originals.items()

@@ -1,6 +1,6 @@
 """The holds and retention classes in force, what they keep, and what is due to go."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -20,7 +20,7 @@ from claimledger.ledger.log.stamps import stamped
 from claimledger.ledger.tables.definitions import LoggedDefinition, all_logged, ever_logged
 from claimledger.ledger.tables.erasable import KINDS, kind_in_classes, unclassed, unsettled
 from claimledger.ledger.tables.sources import sources_numbered
-from claimledger.model.time import DAY, format_instant
+from claimledger.model.time import DAY, SECOND, format_instant
 from claimledger.results import Hold
 from claimledger.results.retention import RetentionClass
 from claimledger.results.wording import minute
@@ -50,14 +50,23 @@ _Terms = LoggedDefinition[RetentionBody]
 
 
 class Block(NamedTuple):
-    """A hold or retention class that bars an erasure: its entry, and the reason in words."""
+    """A hold or retention class that bars an erasure: its entry, and the reason in words.
+
+    `until` is when a class's term ends, to the minute.
+    """
 
     entry: int
     reason: str
+    until: int = 0
 
     @classmethod
     def of(cls, hold: Hold) -> "Block":
         return cls(hold.entry, f"hold {hold.entry} ({hold.reason})")
+
+
+def longest(blocks: Iterable[Block]) -> set[Block]:
+    """One block for each hold or class among these: that which lasts longest."""
+    return set({it.entry: it for it in sorted(blocks, key=lambda it: (it.until, it))}.values())
 
 
 def holds_in_force(prefix: Prefix, among: Collection[int] | None = None) -> list[Hold]:
@@ -68,6 +77,10 @@ def holds_in_force(prefix: Prefix, among: Collection[int] | None = None) -> list
         for stamp, encoded in stamped(prefix, [row[0] for row in rows])
         for body in [decode_body(encoded, HoldBody, stamp["entry"])]
     ]
+
+
+def has_holds(prefix: Prefix) -> bool:
+    return prefix.run(_HOLDS.limit(1)).first() is not None
 
 
 def classes_in_force(prefix: Prefix) -> Iterator[RetentionClass]:
@@ -82,6 +95,7 @@ class Classes:
     """A ledger's retention classes, and what they say of an entry.
 
     An entry has the class that it names, or else the one that covers its kind, or else the default.
+    One that it names cannot take it below the `at_least` of the other: a writer chooses the name.
     """
 
     def __init__(self, prefix: Prefix, time: int | None = None) -> None:
@@ -105,16 +119,19 @@ class Classes:
         """
         if not (self and (kind := kind_in_classes(entry.body))):
             return
-        timeline = self._timeline(*self._labels(entry))
-        first = [terms for since, terms in timeline if since <= entry.number][-1]
-        # A source that names a class binds only by what was defined when it was recorded.
-        if first is None and not (isinstance(entry.body, SourceBody) and entry.body.retention):
-            first = next((it for since, it in timeline if it and since > entry.number), None)
-        for number, rule in filter(None, (first, timeline[-1][1])):
-            until = _logged_at(entry) + (rule.at_least or 0) * DAY
-            if rule.at_least and self._now < until:
-                kept, end = what or KINDS[kind], minute(format_instant(until))
-                yield Block(number, f"class {rule.name} keeps {kept} until {end}")
+        labels = self._labels(entry)
+        for name, covered in [labels, (None, kind)] if labels[0] else [labels]:
+            timeline = self._timeline(name, covered)
+            first = [terms for since, terms in timeline if since <= entry.number][-1]
+            # A source binds by the class that it names only as defined when it was recorded.
+            if first is None and not (name and isinstance(entry.body, SourceBody)):
+                first = next((it for since, it in timeline if it and since > entry.number), None)
+            for number, rule in filter(None, (first, timeline[-1][1])):
+                until = _logged_at(entry) + (rule.at_least or 0) * DAY
+                if rule.at_least and self._now < until:
+                    kept, end = what or KINDS[kind], minute(format_instant(until))
+                    reason = f"class {rule.name} keeps {kept} until {end}"
+                    yield Block(number, reason, until - until % (60 * SECOND))
 
     def in_use(self, going: Mapping[int, Logged]) -> Iterator[Block]:
         """A block for each of these entries that is a term which may keep some other entry.
@@ -141,7 +158,7 @@ class Classes:
                 for (last,) in self._prefix.fetch(_LAST_BY_THEN, instant=instant):
                     found |= self._members(rule, last)
         logged = read_logged(self._prefix, found)
-        return {number: entry for number, entry in logged.items() if self._is_due(entry)}
+        return {number: entry for number, entry in logged.items() if self.is_due(entry)}
 
     def _members(self, rule: RetentionBody, last: int) -> set[int]:
         """By the indexes, the entries up to `last` that may be in a class."""
@@ -162,7 +179,8 @@ class Classes:
     def _covering(self, kind: str | None) -> _Terms | None:
         return self._timeline(None, kind)[-1][1]
 
-    def _is_due(self, entry: Logged) -> bool:
+    def is_due(self, entry: Logged) -> bool:
+        """Whether an entry has reached its class's `at_most`."""
         name, kind = self._labels(entry)
         # What names a class that is yet to be defined must not go by another's term.
         terms = self._in_force.get(name) if name else self._covering(kind)

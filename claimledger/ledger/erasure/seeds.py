@@ -16,10 +16,10 @@ class Seeds(NamedTuple):
     other text of the log, so with one the whole log is read. It is not put to the entries in
     `spared`, which are a namesake's. `takes`, if given, stands in for it on sources. `notes` are
     for whoever reads the preview. `requests` are receipts that lose what they asked, and actions
-    that lose what they say. `scope` is the name of a scope that is to go whole. The claims in
-    `unshaken` are not marked as touched. `reasons` maps a retraction or a ruling to the entries
-    that it is about: it loses its reason if they all go. `deferred` maps an earlier erasure to
-    the parts that it had to leave.
+    that lose what they say. `scope` is the name of a scope that is to go whole. `unshaken` maps
+    a claim that stays to the valid time from which what goes only repeated it. `reasons` maps a
+    retraction or a ruling to the entries that it is about: it loses its reason if they all go.
+    `deferred` maps an earlier erasure to the parts that it had to leave.
     """
 
     entries: Collection[int] = ()
@@ -30,7 +30,7 @@ class Seeds(NamedTuple):
     requests: Collection[int] = ()
     notes: tuple[str, ...] = ()
     scope: str | None = None
-    unshaken: Collection[int] = ()
+    unshaken: Mapping[int, int] = MappingProxyType({})
     reasons: Mapping[int, Collection[int]] = MappingProxyType({})
     deferred: Mapping[int, Collection[Piece]] = MappingProxyType({})
     is_expiry: bool = False

@@ -18,7 +18,7 @@ from claimledger.ledger.tables.crowds import marked
 from claimledger.ledger.tables.judgements import judged_among, judgements_reaching
 from claimledger.ledger.tables.rulings import slots_ruled
 from claimledger.ledger.tables.slots import by_predicate, read_outline, read_slots, timelines_of
-from claimledger.ledger.tables.sources import live_versions, versions_in
+from claimledger.ledger.tables.sources import versions_in
 from claimledger.ledger.tables.variants import Redefinition, redefinitions
 from claimledger.model.names import name_key
 
@@ -37,30 +37,12 @@ _SHAPED = Prepared(
 )
 
 
-def touched_claims(prefix: Prefix, going: Collection[Logged]) -> dict[int, set[int]]:
-    """The surviving claims whose status may have been affected, by the audience of what goes."""
-    gone, by_audience = {entry.number for entry in going}, defaultdict(list)
-    for entry in going:
-        by_audience[entry.audience].append(entry)
-    found = {}
-    for audience, own in by_audience.items():
-        section = prefix.section(audience)
-        series = [row.number for _, name in _series(own) for row in live_versions(section, name)]
-        keys = slots_by(prefix, "number", _of_kind(own, "claim"))
-        # A built-in definition that binds only what it extracted bore on no other claim.
-        binding = (it for it in own if not getattr(it.body, "extracted_only", False))
-        keys |= slots_by(prefix, "source", series) | _redefined(prefix, binding)
-        keys = _with_aliases(prefix, keys)
-        found[audience] = set(_standing_in(prefix, keys, audience, gone)) - gone
-    return {audience: numbers for audience, numbers in found.items() if numbers}
-
-
-def _standing_in(prefix: Prefix, keys: set[SlotKey], scope: int, gone: set[int]) -> Iterator[int]:
-    """The claims of these slots, and those of other subjects that stand against them.
+def standing_in(prefix: Prefix, keys: set[SlotKey], scope: int, gone: set[int]) -> Iterator[int]:
+    """The claims of these slots and their aliases', and other subjects' that stand against them.
 
     Of other scopes' claims in a crowded slot it gives only the first, which flag it as well as all.
     """
-    for name, subjects in by_predicate(keys):
+    for name, subjects in by_predicate(_with_aliases(prefix, keys)):
         crowds = marked(prefix, name, subjects) if scope else ()
         first = [row for row in prefix.fetch_among(_SHAPED, crowds, predicate=name) if row[1]]
         sampled = {subject for subject, claim in first if claim not in gone}
@@ -79,7 +61,7 @@ def _standing_in(prefix: Prefix, keys: set[SlotKey], scope: int, gone: set[int])
 
 def affected_slots(prefix: Prefix, going: Collection[Logged]) -> set[SlotKey]:
     """The slots whose stored history may change, with all whose rows are made along with theirs."""
-    numbers = _of_kind(going, "claim")
+    numbers = of_kind(going, "claim")
     judged = {
         name_key(entity.name, version)
         for entry in going
@@ -88,9 +70,8 @@ def affected_slots(prefix: Prefix, going: Collection[Logged]) -> set[SlotKey]:
         for version in (entry.header.version, prefix.version)
     }
     marked = {key for (key,) in prefix.fetch_among(_MARKED, numbers)}
-    series = [n for home, name in _series(going) for n in versions_in(prefix.section(home), name)]
-    keys = slots_by(prefix, "number", numbers) | slots_by(prefix, "source", series)
-    keys |= slots_ruled(prefix, _of_kind(going, "ruling")) | _redefined(prefix, going)
+    keys = slots_by(prefix, "number", numbers) | slots_of_series(prefix, going)
+    keys |= slots_ruled(prefix, of_kind(going, "ruling")) | redefined(prefix, going)
     keys |= slots_by(prefix, "subject_key", judgements_reaching(prefix, judged | marked)[1])
     keys |= slots_by(prefix, "value_key", judgements_reaching(prefix, judged)[1])
     unique = {name for name in {key.predicate for key in keys} if was_ever_unique(prefix, name)}
@@ -101,17 +82,29 @@ def affected_slots(prefix: Prefix, going: Collection[Logged]) -> set[SlotKey]:
     return found
 
 
-def _of_kind(going: Iterable[Logged], kind: str) -> list[int]:
+def of_kind(going: Iterable[Logged], kind: str) -> list[int]:
     return [entry.number for entry in going if entry.header.kind == kind]
 
 
-def _series(going: Iterable[Logged]) -> set[tuple[int, str]]:
-    """The section and the name of each source of which a snapshot goes."""
-    return {
+def slots_of_series(prefix: Prefix, going: Iterable[Logged]) -> set[SlotKey]:
+    """The slots that have a cell of any series of which a snapshot goes."""
+    series = {
         (entry.audience, entry.body.name)
         for entry in going
         if isinstance(entry.body, SourceBody) and entry.body.snapshot
     }
+    versions = [n for home, name in series for n in versions_in(prefix.section(home), name)]
+    return slots_by(prefix, "source", versions)
+
+
+def linked_names(prefix: Prefix, judgement: JudgementBody) -> set[str]:
+    """The keys of all the names that were ever linked to a judgement's two.
+
+    There are none if those two never were to each other, for then it has changed no answer.
+    """
+    one, other = (name_key(it.name, prefix.version) for it in judgement.names())
+    _, names = judgements_reaching(prefix, [one])
+    return names if other in names else set()
 
 
 def _with_aliases(prefix: Prefix, keys: set[SlotKey]) -> set[SlotKey]:
@@ -138,7 +131,7 @@ def _sharing_values(prefix: Prefix, keys: Iterable[SlotKey]) -> set[SlotKey]:
     return found
 
 
-def _redefined(prefix: Prefix, going: Iterable[Logged]) -> set[SlotKey]:
+def redefined(prefix: Prefix, going: Iterable[Logged]) -> set[SlotKey]:
     """The slots that were ever read by a definition that goes, unless one just like it stays."""
     numbers = defaultdict(set)
     for entry in going:

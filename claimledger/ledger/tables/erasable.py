@@ -5,16 +5,17 @@ This decides stored bytes: `verify` compares them with a replay, so a change nee
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import AMONG, Prefix, batched, ours
 from claimledger.ledger.db.prepared import Prepared, Row
 from claimledger.ledger.log.bodies import Body
-from claimledger.ledger.log.bodies.definitions import PredicateBody
+from claimledger.ledger.log.bodies.definitions import PredicateBody, RetentionBody
 from claimledger.ledger.log.bodies.records import ActionBody, ErasureBody, ReceiptBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.entries import read_entries
+from claimledger.ledger.tables.definitions import in_force
 from claimledger.ledger.tables.traces import rows_of, traces_in
 from claimledger.ledger.tables.variants import variant_row
 from claimledger.model.checks import check_text
@@ -41,6 +42,12 @@ _UNDER = Prepared(
     select(*schema.retained.c["retention", "number"]).where(
         ours(schema.retained), schema.retained.c.retention.in_(AMONG)
     )
+)
+_NEXT_KEY = Prepared(
+    select(schema.retained.c.retention)
+    .where(ours(schema.retained), schema.retained.c.retention > bindparam("after"))
+    .order_by(schema.retained.c.retention)
+    .limit(1)
 )
 
 
@@ -107,6 +114,15 @@ def retention_keys(body: Body | None) -> Iterator[str]:
         yield from [_DEFERRING] if body.deferred else ()
         yield from map(_deferred, sorted({number for number, _ in body.deferred}))
         yield from map(_settled, sorted(set(body.settles)))
+
+
+def undefined_classes(prefix: Prefix) -> Iterator[str]:
+    """The names that entries give as their class, and that no class has."""
+    name = "\v"  # the first after our own keys
+    while rows := prefix.fetch(_NEXT_KEY, after=name):
+        [(name,)] = rows
+        if not in_force(prefix, RetentionBody, name):
+            yield name
 
 
 def _deferred(entry: int) -> str:

@@ -1,10 +1,14 @@
 """Keeps the bytes of a file whose sources have been logged, and gives them back."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from claimledger.extract.readers.records import hash_of
 from claimledger.ledger.db.new_files import new_file
+from claimledger.ledger.erasure.pieces import read_logged
+from claimledger.ledger.erasure.protection import Protection
+from claimledger.ledger.erasure.retention import Classes
 from claimledger.ledger.log.bodies.originals import OriginalBody, parts_of
+from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.originals import logged_hashes
 from claimledger.ledger.read.originals import original_named, originals_of
 from claimledger.ledger.store import Store
@@ -17,6 +21,10 @@ from claimledger.results.originals import OriginalFile
 from claimledger.services.files import FileBytes, check_path
 
 _ERASED = "its original was not kept, since that would bring back what has been erased from it"
+_OVERDUE = (
+    "its original was not kept, since that would keep {}, which is due to expire, for another "
+    "term; give the newer records in a file of their own"
+)
 _OTHER_BYTES = (
     "its original was not kept, since the same text was logged from other bytes; "
     "to keep this file, retract the source and give it again"
@@ -58,12 +66,32 @@ class Keeper:
             it.sha256 == sha256 and given.keys() <= set(it.sources)
             for it in originals_of(write.before, min(given)).values()
         ):
+            if overdue := _overdue(write, given):
+                self._notes.append(Note(file.place, _OVERDUE.format(overdue)))
+                return
             is_split = sha256 not in logged.values()
             body = OriginalBody(file.name, sha256, len(file.data), tuple(sorted(given)), is_split)
             write.date_itself()
             write.append(body, *parts_of(file.data))
             write.finish()
             self.kept += 1
+
+
+def _overdue(write: Appender, sources: Collection[int]) -> str | None:
+    """The name of one of a file's sources that a further copy would keep past its `at_most`.
+
+    A class keeps a file for its newest source, and the file keeps the rest. So the oldest record of
+    a file that grows, and is kept each night, would never go.
+    """
+    prefix, classes = write.before, Classes(write.before, write.now.time)
+    logged = read_logged(prefix, sources) if classes and len(sources) > 1 else {}
+    due = {number: entry for number, entry in logged.items() if classes.is_due(entry)}
+    if not due or not any(any(classes.keeping(logged[it])) for it in logged.keys() - due):
+        return None
+    for number in sorted(due.keys() - Protection(prefix, classes).held(due)):
+        if isinstance(body := due[number].body, SourceBody) and originals_of(prefix, number):
+            return body.name
+    return None
 
 
 def original(store: Store, source: object, path: object) -> OriginalFile:

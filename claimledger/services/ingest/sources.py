@@ -30,6 +30,7 @@ from claimledger.services.ingest.workers import (
     grouped,
     length_of,
 )
+from claimledger.services.retention import on_class, on_duplicate
 
 _REDACTED = (
     "it was logged before, and passages were then erased from it, which stay out; "
@@ -63,6 +64,7 @@ def ingest_text(
     with store.writes() as start:
         outcome = write_arrival(start(), arrival, extraction)
         write, notes = outcome.report(), tuple(_notes(arrival, outcome))
+        notes += tuple(on_class(outcome.after, arrival.source.retention))
     return msgspec.structs.replace(write, notes=notes) if notes else write
 
 
@@ -93,10 +95,11 @@ def ingest_files(
     if progress and done < total:
         progress(total, total)
     with store.reading() as prefix:
+        undefined = (note for name in sorted(run.classes) for note in on_class(prefix, name))
         return IngestReport(
             **run.counts,
             refused=refused,
-            notes=tuple(intake.notes),
+            notes=(*intake.notes, *undefined),
             ignored_fields=tuple(sorted(intake.ignored)),
             position=prefix.position,
             originals=run.keeper.kept if run.keeper else 0,
@@ -111,6 +114,8 @@ class _Run:
         self.keeper = keeper
         self._notes = notes
         self.failures: list[Failure] = []
+        # The retention classes that its sources name.
+        self.classes: set[str] = set()
         self.counts = dict.fromkeys(["new", "duplicate", "no_claim", "claims", "retracted"], 0)
 
     def commit(self, batch: _Batch, extraction: BatchExtraction) -> None:
@@ -132,6 +137,7 @@ class _Run:
                 if self.keeper:
                     self.keeper.add(write, {arrival.source.id: arrival.record.sha256})
                 self._notes += _notes(arrival, outcome)
+                self.classes.update(filter(None, [arrival.source.retention]))
                 self.counts["duplicate" if outcome.duplicate else "new"] += 1
                 self.counts["no_claim"] += not (outcome.duplicate or outcome.claims)
                 self.counts["claims"] += outcome.added
@@ -139,10 +145,13 @@ class _Run:
 
 
 def _notes(arrival: Arrival, outcome: Outcome) -> Iterator[Note]:
-    """The arrival's own note, and one if it goes back to a version that another has followed."""
+    """The arrival's own note, and those on a duplicate that has not done all that was meant."""
     source = arrival.source
     if arrival.note:
         yield arrival.note
+    yield from outcome.notes
+    if outcome.duplicate:
+        yield from on_duplicate(outcome.after, source, arrival.record.place)
     if outcome.duplicate and outcome.source_id != source.id:
         yield Note(arrival.record.place, _REDACTED)
     elif outcome.duplicate and source.time is None and not source.speaker:

@@ -29,6 +29,7 @@ from claimledger.model.time import parse_moment
 from claimledger.results import ImportReport, Note, Refusal
 from claimledger.services.files import FileBytes, check_path, read_file
 from claimledger.services.ingest.originals import Keeper
+from claimledger.services.retention import on_class, on_duplicate
 
 _EARLIER = (
     "an earlier claimledger imported it, and its cells would now be read otherwise; "
@@ -102,8 +103,13 @@ def import_table(
         sources = [it.source for it in documents]
         if not replace and (earlier := _as_logged(write.before, sources[0])):
             documents, sources, notes = [], [earlier], [_EARLIER]
-        position = add_table(additions, documents)
         remarks = [Note(str(path), note) for note in notes]
+        remarks += dict.fromkeys(
+            it for source in sources for it in on_duplicate(write.before, source, str(path))
+        )
+        remarks += on_class(write.before, retention)
+        position = add_table(additions, documents)
+        remarks += additions.notes
         keeper = Keeper(remarks)
         if keep:
             keeper.add(write, {source.id: sha256 for source in sources})

@@ -29,6 +29,7 @@ from claimledger.services.memory.alignment import Sent, Words
 from claimledger.services.memory.episodes import write_procedure
 from claimledger.services.memory.messages import is_automatic, plain_messages
 from claimledger.services.memory.threads import Growth, Thread, Turn
+from claimledger.services.retention import on_class
 
 _LONGEST_THREAD = 300
 _SYSTEM_MAY_BE_ERASED = (
@@ -173,6 +174,8 @@ def remember(
         if said.instructions:
             notes += _instruct(write, said, thread, given)
         writes = [write_arrival(start(), arrival, extraction).report() for arrival in arrivals]
+        named = sorted({it.source.retention or "" for it in arrivals})
+        notes += (note.text for name in named for note in on_class(write.before, name))
         new = [pair for pair in zip(arrivals, writes, strict=True) if not pair[1].duplicate]
         return Remembered(
             thread=said.thread,

@@ -74,7 +74,9 @@ class Workload:
     def table(self, writer):
         rows = [f"{name},{self.pick(VALUES)}" for name in self.chance.sample(NAMES[:3], 2)]
         (path := self._folder / "table.csv").write_text("\n".join(["name,level", *rows]))
-        writer.import_table(path, source="table.csv", key="name", snapshot=self.pick(DAYS[1:]))
+        day = self.pick(DAYS[1:])
+        kept = "brief" if day < "2022" else None
+        writer.import_table(path, source="table.csv", key="name", snapshot=day, retention=kept)
 
     def retract(self, writer):
         if self.chance.random() < 0.3:

@@ -336,3 +336,41 @@ def test_erasing_the_name_of_a_class_does_not_free_what_it_keeps(memory, on):
     assert memory.erase(entity="Ana Roe", reason="asked").sources == ("memo",)
     assert not memory.retention_classes()
     memory.verify()
+
+
+def test_a_class_that_a_writer_names_cannot_go_below_the_ledgers(memory, on, tmp_path):
+    memory.retain("records", at_least=10, default=True)
+    memory.retain("audit", at_least=5, covers=["receipt", "action"])
+    notes = [it.text for it in memory.retain("chat", at_most=0).notes]
+    assert "keeps sources, tables, claims for 10 days, even those that name chat" in notes[1]
+    kinds = write_each_kind(memory, tmp_path, retention="chat")
+    memory.ingest("Fees are $9.", "terms")
+    quoted = memory.claim("Kelp", "fee", "$9", source="terms", quote="$9", retention="chat")
+    kinds[quoted.position] = "quoted"
+    assert gone(memory.expire(), kinds) == []
+    on("01-06")
+    assert gone(memory.expire(), kinds) == ["receipt", "action"]
+    on("01-11")
+    assert gone(memory.expire(), kinds) == ["source", "table", "claim", "quoted"]
+
+
+def test_a_class_that_did_not_take_is_said_so(memory, tmp_path):
+    (table := tmp_path / "towns.csv").write_text("name,town\nOrrin,Cork\n")
+    memory.retain("records", at_least=2192, at_most=4000)
+    for write in (
+        lambda **it: memory.ingest("It rained.", "memo", **it),
+        lambda **it: memory.ingest_bytes(b"It snowed.", "memo.txt", **it),
+        lambda **it: memory.import_table(table, key="name", **it),
+    ):
+        for _ in range(2):
+            assert [it.text[:23] for it in write(retention="caht").notes] == [
+                "no class is called caht"
+            ]
+        [note] = write(retention="records").notes
+        assert "records was not applied, since it was logged before in class caht" in note.text
+        assert write().notes == ()
+    assert "called caht" in memory.remember("Hello.", retention="caht").notes[0]
+    assert "called caht" in memory.expire().notes[0]
+    lost, undefined = memory.retain("records", at_most=3000).notes
+    assert ("was 2,192 days, and is none" in lost.text, "caht" in undefined.text) == (True, True)
+    assert memory.retain("caht", at_most=30).notes == memory.expire().notes == ()

@@ -267,3 +267,13 @@ def test_a_request_goes_if_it_repeats_what_only_the_scope_told_it(memory, query,
     receipt = memory.search(query).receipt
     memory.erase(scope=ANA, reason="asked")
     assert (memory.replay(receipt).receipt.arguments is not None) == stays
+
+
+def test_a_receipt_loses_the_name_of_a_scope_that_was_empty_when_it_was_read(memory, tmp_path):
+    receipt = memory.within(ANA, also=["sanctions"]).get("Bo Lin", "listed").receipt
+    memory.within("sanctions").claim("Cy Dunn", "listed", "yes", source="list")
+    memory.erase(scope="sanctions", reason="asked")
+    assert memory.replay(receipt).receipt.scopes == (ANA,)
+    memory.export(path := tmp_path / "all.jsonl")
+    assert "sanctions" not in path.read_text()
+    memory.verify()

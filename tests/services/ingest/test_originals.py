@@ -3,6 +3,7 @@
 import io
 import json
 import random
+import zipfile
 from base64 import b64encode
 from email.message import EmailMessage
 from hashlib import sha256
@@ -183,7 +184,34 @@ def test_a_file_is_kept_as_long_as_any_of_its_sources(memory):
     assert [it.source for it in done.kept] == ["short", "both.jsonl"]
 
 
+@pytest.mark.parametrize("is_held", [False, True])
+def test_later_copies_of_a_growing_file_do_not_keep_its_first_record(memory, clock, is_held):
+    memory.retain("logs", at_least=10, at_most=10, default=True)
+    if is_held:
+        memory.hold(source="r1", reason="lawsuit")
+    rows, reports, expiries = [], [], []
+    for day in (1, 6, 11, 16):
+        clock(f"2030-01-{day:02}T12:00:00+00:00")
+        rows.append({"id": f"r{day}", "text": f"Note {day}."})
+        reports.append(keep(memory, jsonl(*rows).encode(), "log.jsonl"))
+        expiries.append(memory.expire())
+    assert [it.originals for it in reports] == [1, 1, is_held, 0]
+    assert "which is due to expire" in reports[-1].notes[0].text
+    assert expiries[-1].sources == (() if is_held else ("r1", "r6"))
+    why = "class logs keeps the original of log.jsonl, for its source r6, until 2030-01-16 12:00Z"
+    assert is_held or expiries[2].kept[0].blocked_by == (why,)
+
+
+def zipped(name):
+    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+        archive.writestr(name, b"\0\1")
+    return data.getvalue()
+
+
 HIDING = {
+    "member.eml": mail(3, ("scans.zip", zipped("Zoë Quill.png"))),
+    "unmarked.eml": mail(4, ("a.bin", "Zoë Quill".encode("utf-16-be"))),
+    "embedded.eml": mail(5, ("a.doc", b"\xd8\xd8\0\0\0" + "Zoë Quill".encode("utf-16-le"))),
     "comment.html": b"<p>It rained.</p><!-- by Zo&euml; Quill -->",
     "wide.html": "<p>It rained.</p><!-- by Zoë Quill -->".encode("utf-16"),
     "field.jsonl": json.dumps({"id": "x", "text": "It rained.", "by": "Zoë Quill"}).encode(),
