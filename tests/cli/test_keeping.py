@@ -21,13 +21,13 @@ def test_an_original_is_kept_given_back_and_shown_in_a_preview(run):
 
 
 def test_a_class_is_given_listed_and_expired(run):
-    run("retain audit --at-least 184 --covers receipt,action")
-    run("retain brief --at-most 0")
+    run("retain audit --at-least 184 --covers source,table")
+    assert "even those that name brief" in run("retain brief --at-most 0").stderr
     run("claim Kelp fee 5 --source bank --retention brief")
-    run("get Kelp fee --receipt")
+    run("get Kelp fee --retention audit")
     run("get Orrin fee --retention brief")
     run("record paid --retention brief")
-    assert "receipts, actions" in run("retain").stdout
+    assert "sources, tables" in run("retain").stdout
     run("retain --at-least 3", 2)
     shown = " ".join(run("expire --yes").output.split())
     assert "Kept back by class audit keeps a receipt until" in shown
