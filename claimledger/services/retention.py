@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
-from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.db.prefix import Prefix, batched
+from claimledger.ledger.erasure.pieces import read_logged
 from claimledger.ledger.log.bodies.definitions import RetentionBody
+from claimledger.ledger.log.bodies.sources import ClaimBody
 from claimledger.ledger.tables.definitions import all_in_force, in_force
 from claimledger.ledger.tables.erasable import KINDS, undefined_classes
 from claimledger.ledger.tables.sources import live_sources, read_source
+from claimledger.ledger.write.outcomes import Outcome
 from claimledger.model.sources import Source
 from claimledger.results import Note
 from claimledger.results.wording import count
@@ -26,12 +29,26 @@ def on_duplicate(prefix: Prefix, source: Source, place: str) -> Iterator[Note]:
     """A note if a source was given a class, and was there already without it."""
     for row in live_sources(prefix, [source.id]).values() if source.retention else ():
         if (logged := read_source(prefix, row.number).source.retention) != source.retention:
-            had = f"in class {logged}" if logged else "with no class"
-            yield Note(
-                place,
-                f"class {source.retention} was not applied, since it was logged before {had}; "
-                "to keep it, place a hold, or retract it and give it again",
-            )
+            yield _not_applied(place, source.retention or "", logged)
+
+
+def on_claims(outcome: Outcome, name: str | None) -> Iterator[Note]:
+    """The notes on the class that was given for some claims. One stands for each other class."""
+    yield from on_class(outcome.after, name)
+    if name and outcome.added < len(outcome.claims):
+        batches = (read_logged(outcome.after, it) for it in batched(outcome.claims, 500))
+        logged = (entry.body for batch in batches for entry in batch.values())
+        others = {it.retention or "" for it in logged if isinstance(it, ClaimBody)} - {name}
+        yield from (_not_applied("a claim", name, other) for other in sorted(others))
+
+
+def _not_applied(place: str, given: str, logged: str | None) -> Note:
+    had = f"in class {logged}" if logged else "with no class"
+    return Note(
+        place,
+        f"class {given} was not applied, since it was logged before {had}; "
+        "to apply it, retract that and give it again",
+    )
 
 
 def on_terms(prefix: Prefix, new: RetentionBody, old: RetentionBody | None) -> Iterator[Note]:

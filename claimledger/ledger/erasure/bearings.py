@@ -1,5 +1,7 @@
 """The entries to whose meaning another entry is needed: the claims under a ruling, say."""
 
+from collections.abc import Collection
+
 from sqlalchemy import BigInteger, bindparam, select
 
 from claimledger.ledger.db.prefix import AMONG, Prefix, in_ledger, indexed, ours
@@ -10,6 +12,7 @@ from claimledger.ledger.erasure.slots import linked_names
 from claimledger.ledger.log.bodies.definitions import ActorBody, PackBody, PredicateBody
 from claimledger.ledger.log.bodies.records import JudgementBody, RetractionBody, RulingBody
 from claimledger.ledger.tables.scopes import members_of
+from claimledger.model.names import name_key
 
 _NAMING = [
     Prepared(select(claims.c.number).where(indexed(claims), column.in_(AMONG)))
@@ -26,27 +29,32 @@ _WRITTEN_BY = Prepared(
 )
 
 
-def bears_on(prefix: Prefix, entry: Logged) -> list[int]:
-    """The entries that would say less, or something else, without this one. Newest first.
+def bears_on(prefix: Prefix, entry: Logged) -> list[Collection[int]]:
+    """The entries that would say less, or something else, without this one.
 
-    A scope's definitions have none, since they stay while anything of that scope does.
+    They are in groups, and it is needed while one of every group is kept. A scope's definitions
+    have none, since they stay while anything of that scope does.
     """
     match entry.body:
         case RulingBody():
-            found = set(entry.body.claims)
+            return [entry.body.claims]
         case RetractionBody():
-            found = set(entry.body.entries)
+            return [entry.body.entries]
         case JudgementBody():
-            names = linked_names(prefix, entry.body)
-            members = members_of(prefix, entry.audience) if entry.audience else ()
-            seen = [prefix.section(it) for it in (SHARED, *members)] if members else [prefix]
-            found = {n for at in seen for query in _NAMING for (n,) in at.fetch_among(query, names)}
+            linked = linked_names(prefix, entry.body)
+            apart = [{name_key(it.name, prefix.version)} for it in entry.body.names()]
+            return [_naming(prefix, entry.audience, it) for it in ([linked] if linked else apart)]
         case PredicateBody() if not entry.audience:
-            found = {number for (number,) in prefix.fetch_among(_UNDER, [entry.body.name])}
+            return [[number for (number,) in prefix.fetch_among(_UNDER, [entry.body.name])]]
         case PackBody() if not entry.audience:
-            found = {number for (number,) in prefix.fetch_among(_UNDER, entry.body.predicates)}
+            return [[number for (number,) in prefix.fetch_among(_UNDER, entry.body.predicates)]]
         case ActorBody() if not entry.audience:
-            found = {number for (number,) in prefix.fetch(_WRITTEN_BY, actor=entry.number)}
-        case _:
-            found = set()
-    return sorted(found, reverse=True)
+            return [[number for (number,) in prefix.fetch(_WRITTEN_BY, actor=entry.number)]]
+    return []
+
+
+def _naming(prefix: Prefix, audience: int, keys: Collection[str]) -> set[int]:
+    """The claims that an audience sees, and that have one of these names."""
+    members = members_of(prefix, audience) if audience else ()
+    seen = [prefix.section(it) for it in (SHARED, *members)] if members else [prefix]
+    return {n for section in seen for query in _NAMING for (n,) in section.fetch_among(query, keys)}

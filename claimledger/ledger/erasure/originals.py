@@ -1,5 +1,6 @@
 """Looks for a name in a kept file, where its reader may have passed over it."""
 
+import lzma
 import re
 import zipfile
 import zlib
@@ -22,7 +23,15 @@ _DEEPEST = 8
 _MOST_UNPACKED = 100_000_000
 _NAMED_IN_UTF8 = 0x800
 # An attachment may be damaged or locked, and must not stop an erasure.
-_UNREADABLE = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, ValueError)
+_UNREADABLE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    RuntimeError,
+    EOFError,
+    OSError,
+    ValueError,
+)
 _MAIL = re.compile(rb"(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*){2}")
 _NEXT_MAIL = re.compile(rb"^(?=From )", re.MULTILINE)
 # Compressed bytes and base64 can spell a name by chance, so only what looks like words is searched.

@@ -107,11 +107,16 @@ class Protection:
         found = {}
         for entry in (it for it in entries if it.header.kind in _BEARING):
             is_guarded = self._classes or self._has_holds()
-            for batch in batched(bears_on(self._prefix, entry) if is_guarded else (), 200):
-                if blocks := self._on_any(read_logged(self._prefix, batch), kept):
-                    found[entry.number] = longest(blocks)
-                    break
+            groups = bears_on(self._prefix, entry) if is_guarded else []
+            if groups and all(blocks := [self._on_newest(group, kept) for group in groups]):
+                found[entry.number] = longest(set[Block]().union(*blocks))
         return found
+
+    def _on_newest(self, numbers: Collection[int], kept: Bars) -> set[Block]:
+        """What keeps the newest of these entries that are kept. The rest need not be read."""
+        batches = batched(sorted(numbers, reverse=True), 200)
+        found = (self._on_any(read_logged(self._prefix, batch), kept) for batch in batches)
+        return next(filter(None, found), set())
 
     def _on_any(self, entries: Mapping[int, Logged], kept: Bars) -> set[Block]:
         """What keeps any of these entries, the texts that they quote, or what they bear on."""

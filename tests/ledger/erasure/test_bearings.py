@@ -89,7 +89,7 @@ def test_who_wrote_a_kept_claim_is_kept():
         assert [it.kind for it in ledger.preview_erasure(entity="Bo Lin").kept] == ["definition"]
 
 
-def test_a_judgement_that_bears_on_no_kept_claim_goes(memory):
+def test_a_judgement_stays_only_if_it_bears_on_kept_claims(memory):
     memory.retain("records", at_least=10)
     memory.claim("Ben Ito", "town", "Cork", source="form", retention="records")
     memory.within("user/2").claim("user", "town", "Bray", source="form", retention="records")
@@ -98,5 +98,8 @@ def test_a_judgement_that_bears_on_no_kept_claim_goes(memory):
     memory.within("user/1").claim("user", "town", "Oslo", source="call")
     memory.within("user/1").link("user", "Bo Lin", reason="signed in")
     assert len(memory.erase(scope="user/1", reason="asked").claims) == 1
+    memory.claim("Cy Dunn", "town", "Cork", source="form", retention="records")
+    apart = memory.distinguish("Ben Ito", "Cy Dunn", reason="two people").position
+    assert apart in [it.entry for it in memory.preview_erasure(entity="Cy Dunn").kept]
     assert len(memory.erase(entity="Bo Lin", reason="asked").entries) == 2
     assert memory.require("Ben Ito", "town") == "Cork"

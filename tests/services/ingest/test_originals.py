@@ -203,9 +203,11 @@ def test_later_copies_of_a_growing_file_do_not_keep_its_first_record(memory, clo
 
 
 def zipped(name):
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as archive:
+    """An archive whose first member is damaged, and whose second has this name."""
+    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_LZMA) as archive:
+        archive.writestr("first", b"\0\1")
         archive.writestr(name, b"\0\1")
-    return data.getvalue()
+    return data.getvalue().replace(b"\5\0]", b"\5\0\xff", 1)
 
 
 HIDING = {
