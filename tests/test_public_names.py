@@ -19,7 +19,9 @@ def names():
 
 
 def test_no_public_name_is_lost_or_changed(names):
-    assert sorted(reference.pinned() - names) == [], "put it back: someone's program uses it"
+    # An argument that was required may become optional.
+    kept = names | {name.replace("=...)", ")") for name in names}
+    assert sorted(reference.pinned() - kept) == [], "put it back: someone's program uses it"
 
 
 def test_every_public_name_is_pinned(names):
@@ -34,7 +36,8 @@ def test_the_references_are_current():
 
 
 @pytest.mark.parametrize(
-    ("typed", "offered"), [("verif", "verify verify-bundle"), ("get --kn", "--known-at")]
+    ("typed", "offered"),
+    [("verif", "verify verify-bundle verify-proof"), ("get --kn", "--known-at")],
 )
 def test_bash_completes_commands_and_flags(typed, offered):
     script = CliRunner().invoke(main, ["completion", "bash"]).stdout

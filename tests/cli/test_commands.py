@@ -3,6 +3,7 @@ import os
 import re
 import subprocess
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -198,16 +199,15 @@ def test_an_ingest_shows_progress_on_a_terminal_only(run):
     assert run("ingest a.txt").stderr == ""
     ours, theirs = os.openpty()
     line = [sys.executable, "-m", "claimledger", "ingest", "a.txt"]
-    subprocess.run(
-        line,
-        stderr=theirs,
-        stdout=subprocess.DEVNULL,
-        env=os.environ | {"TERM": "xterm"},
-        check=True,
-    )
-    assert b"Ingesting" in os.read(ours, 65536)
+    environment, shown = os.environ | {"TERM": "xterm"}, b""
+    with subprocess.Popen(line, stderr=theirs, stdout=subprocess.DEVNULL, env=environment) as child:
+        os.close(theirs)
+        # Read as it comes, or a slow run would fill the terminal's buffer and wait for ever.
+        with suppress(OSError):
+            while chunk := os.read(ours, 65536):
+                shown += chunk
     os.close(ours)
-    os.close(theirs)
+    assert (child.returncode, b"Ingesting" in shown) == (0, True)
 
 
 @pytest.mark.parametrize("group", ["", "rules"])

@@ -32,7 +32,7 @@ def test_every_argument_has_a_type_that_can_be_resolved():
 
 def test_options_are_spelt_out():
     arguments = LEDGER_CALLS["search"].arguments
-    assert list(arguments)[:3] == ["query", "reference", "limit"]
+    assert list(arguments)[:4] == ["query", "reference", "retention", "limit"]
     half_life = arguments["half_life"]
     assert (half_life.annotation, half_life.default) == (timedelta | str | None, UNSET)
 

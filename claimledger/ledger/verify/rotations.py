@@ -8,7 +8,7 @@ from urllib.parse import quote
 from claimledger.errors import InputError, VerificationError
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log import tree
-from claimledger.ledger.log.bodies.keys import KeyBody
+from claimledger.ledger.log.bodies.keys import KeyBody, rotation_statement
 from claimledger.ledger.log.checkpoints import Note, Signer, Verifier
 from claimledger.ledger.tables.definitions import ever_logged
 from claimledger.model.formats import FIRST
@@ -107,15 +107,7 @@ class Keys:
             return False
 
     def _statement(self, previous: str, public: str, position: int) -> bytes:
-        # Its second line is no number, so it cannot be taken for a checkpoint.
-        root = b64encode(tree.root(self._prefix.at(position))).decode()
-        return f"claimledger-rotation-1\n{previous}\n{public}\n{position}\n{root}\n".encode()
-
-
-def _has_signed(key: Verifier, note: Note) -> bool:
-    # Its name on a line is not enough: whoever answered as a witness could have put that there.
-    lines = note.signed_as(key.name, key.id)
-    return any(key.has_signed(note.text.encode(), each.data) for each in lines)
+        return rotation_statement(previous, public, position, tree.root(self._prefix.at(position)))
 
 
 def origin_of(prefix: Prefix, key_name: str, ledger_name: str) -> str:

@@ -3,6 +3,8 @@
 This decides stored bytes: change it only as `model.formats` says.
 """
 
+from base64 import b64encode
+
 from claimledger.ledger.log.bodies.base import DefinitionShape
 
 
@@ -17,3 +19,9 @@ class KeyBody(DefinitionShape, frozen=True, tag="key"):
     position: int
     signature: str
     previous_signature: str | None = None
+
+
+def rotation_statement(previous: str, public: str, position: int, root: bytes) -> bytes:
+    """What both keys sign. Its second line is no number, so it cannot pass for a checkpoint."""
+    lines = "claimledger-rotation-1", previous, public, position, b64encode(root).decode()
+    return "".join(f"{line}\n" for line in lines).encode()

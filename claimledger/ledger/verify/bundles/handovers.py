@@ -1,12 +1,12 @@
 """The rotations that a bundle carries, so that an examiner's older key still checks it."""
 
-from base64 import b64decode, b64encode
+from base64 import b64decode
 from contextlib import suppress
 
 from claimledger.errors import InputError, VerificationError
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log import tree
-from claimledger.ledger.log.bodies.keys import KeyBody
+from claimledger.ledger.log.bodies.keys import KeyBody, rotation_statement
 from claimledger.ledger.log.checkpoints import Note, Verifier
 from claimledger.ledger.tables.definitions import ever_logged
 from claimledger.ledger.verify.bundles.file import BundleFile, Handover
@@ -50,11 +50,9 @@ def sealing_key(file: BundleFile, trusted: Verifier) -> Verifier:
 
 
 def _has_signed(key: Verifier, rotation: Handover, signature: str) -> bool:
-    root = b64encode(bytes.fromhex(rotation.root)).decode()
-    lines = "claimledger-rotation-1", rotation.previous, rotation.public, rotation.position, root
+    root = bytes.fromhex(rotation.root)
+    statement = rotation_statement(rotation.previous, rotation.public, rotation.position, root)
     try:
-        return key.has_signed(
-            "".join(f"{it}\n" for it in lines).encode(), b64decode(signature, validate=True)
-        )
+        return key.has_signed(statement, b64decode(signature, validate=True))
     except ValueError:
         return False
