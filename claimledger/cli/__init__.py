@@ -4,6 +4,7 @@ Start with `_SECTIONS` below, which says which module has each command.
 
     commands/  the commands themselves
     options    the ledger that a command opens, the shared flags, and `show`
+    signing    the flags that sign a checkpoint, and those that check one
     output/    how results are laid out
     failures   errors as one line and an exit code
     trials     a first write, tried in memory before a ledger is created for it

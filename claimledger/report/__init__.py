@@ -17,6 +17,8 @@ Start with `page`, which gathers the rest. `markup` renders it with templates/.
     doubts           the unread passages and discrepancies
     receipts         what a receipt's read returned, as an `outline`, and the `changes` since
     versions         each distinct piece once, with the stops at which it shows
+
+case/ is another page, which carries a bundle and is built from that in the browser.
 """
 
 from claimledger.report.markup import OPENING, render

@@ -6,6 +6,7 @@ memory/          an agent's context and examples, built on search
 unread/          later passages that may bear on a value, and gave no claim
 discrepancies/   sentences that say nearly the same, and disagree
 queue/           all that awaits a person: conflicts, approvals, doubts and duplicates
+impact/          the past reads that later writes have undermined
 versions/        what changed between two versions of a source
 duplicates       names that are probably one entity
 """

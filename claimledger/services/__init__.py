@@ -7,7 +7,9 @@ queue/                      notes on the queue's items, and settling many at onc
 ingest/, files              texts, files and tables, through the extractor into the log
 memory/                     an agent's conversations, episodes, proposals and feedback
 embedder, embeddings        the optional model, and logging its vectors
-proofs, report              verifying, checkpoints, bundles and exports; the examiner's page
+proofs, bundles, report     verifying, proving and exporting; a case's file; the examiner's page
+keys, checkpoints/          signing keys; signing, with timestamps and witnesses
+whole_files                 reading a small file, and creating a new one
 erasure                     erasing, with the holds and retention classes that govern it
 retention                   the notes that say when a class has not taken
 admin                       opening, upgrading, rebuilding, backing up and restoring

@@ -6,6 +6,8 @@ Start with `terminal`, which does the printing and makes a ledger's text safe to
     accounts  `why`, `diff`, entities and the log
     rulings   rulings in words
     queue     the queue, and what was settled in bulk; `queue_lines` fits an item to a line
+    receipts  what a read asked and returned
+    proofs    what third parties say of a checkpoint
     graph     profiles, paths and the rows of a query
     csv       listings as CSV
     wording   the phrases and the footer that these share

@@ -3,7 +3,9 @@
 Start at `entries`, which stores and hashes them. What each kind of entry says is in `bodies`.
 
 - `merkle` is the tree's arithmetic, `tree` its stored nodes, and `checkpoints` its signed roots.
+  `timestamps` and `cosignatures` are what third parties add to one.
 - `positions` finds the position for a time, and `stamps` tells who wrote an entry, when and why.
+- `passages` cuts a source's text into parts, and `kinds` finds the entries of a rare kind.
 - `originals` reads and checks the files that are kept in it.
 - `catalog` lists a database's ledgers, and `validation` checks an entry that came from outside.
 """

@@ -5,7 +5,8 @@ Start at `reader`, which loads slots and has the algebra answer `get`, `facts`, 
 
 Each other module has the queries for the thing that it is named for: the `digest`, `entities`, the
 `log` and its `prov` export, `receipts` and their `circumstances`, the `report`, `rulings`,
-`corrections`, `sources` with their `source_claims`, and `threads`.
+`corrections`, `notes`, the `queue`, `impact`, `sources` with their `source_claims` and `originals`,
+and `threads`. `listings` makes a page of any rows.
 """
 
 from typing import TYPE_CHECKING

@@ -3,8 +3,9 @@
 Start at `slots`, which loads a slot with all that affects it. It draws on the modules that are
 named for a table: `claims`, `sources`, `definitions`, `judgements` and `rulings`. The others are
 `rectangles` (with the stored conflicts), `erased`, `feedback`, `dismissals`, and `claim_rows`,
-which writes the index that `claims` reads. Only erasure reads `traces` and `variants`, which
-`erasable` fills. The `index_` functions fill the tables, for `write.projector`.
+which writes the index that `claims` reads. `erasable` fills `variants` and `traces`, by which
+erasure, `impact` and the queue find what an entry speaks of; a receipt's `questions` are among
+those. The `index_` functions fill the tables, for `write.projector`.
 """
 
 from typing import TYPE_CHECKING

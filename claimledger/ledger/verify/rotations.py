@@ -110,6 +110,12 @@ class Keys:
         return rotation_statement(previous, public, position, tree.root(self._prefix.at(position)))
 
 
+def _has_signed(key: Verifier, note: Note) -> bool:
+    # Its name on a line is not enough: whoever answered as a witness could have put that there.
+    lines = note.signed_as(key.name, key.id)
+    return any(key.has_signed(note.text.encode(), each.data) for each in lines)
+
+
 def origin_of(prefix: Prefix, key_name: str, ledger_name: str) -> str:
     """The origin of a log under a key's name.
 
