@@ -8,13 +8,16 @@ from claimledger.errors import InputError
 from claimledger.extract import built_in_predicate
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.definitions import read_predicate, read_rules
+from claimledger.ledger.tables.erasable import check_class
 from claimledger.ledger.write import claims, corrections, definitions
+from claimledger.ledger.write.outcomes import Outcome
 from claimledger.model.checks import check_text, shown
 from claimledger.model.predicates import RULES, Predicate, check_predicate_name
 from claimledger.model.time import TimeLike
 from claimledger.model.values import ValueLike
 from claimledger.results import Modality, Write
 from claimledger.services.arguments import Name
+from claimledger.services.retention import on_claims
 
 # This many rows are read before the lock is taken, so that a generator of rows may use the ledger.
 # The rest stream, to bound memory.
@@ -35,7 +38,8 @@ class Correction(TypedDict, total=False):
 
 def claim(store: Store, row: Mapping[str, object], retention: object, recorded_at: object) -> Write:
     with store.write(recorded_at) as write:
-        return claims.add_claims(write, [row], built_in_predicate, retention=retention).report()
+        outcome = claims.add_claims(write, [row], built_in_predicate, retention=retention)
+        return _reported(outcome, retention)
 
 
 def claim_many(
@@ -50,9 +54,15 @@ def claim_many(
     rest = iter(rows)
     ahead = list(islice(rest, _ROWS_AHEAD))
     with store.write(recorded_at) as write:
-        return claims.add_claims(
+        outcome = claims.add_claims(
             write, chain(ahead, rest), built_in_predicate, defaults, retention
-        ).report()
+        )
+        return _reported(outcome, retention)
+
+
+def _reported(outcome: Outcome, retention: object) -> Write:
+    notes = tuple(on_claims(outcome, check_class(retention)))
+    return outcome._replace(notes=notes).report()
 
 
 def retract(

@@ -205,5 +205,7 @@ def _report(write: Write, as_json: bool, verb: str) -> None:
         say(f"{verb} {count(len(write.claims), 'claim')}. Position {write.position}.")
         for each in write.claims:
             say(f"{each.id}  {statement(each)}", indent=2)
+        for note in write.notes:
+            warn(f"note: {note.place}: {note.text}")
 
     show(write, as_json, plainly)

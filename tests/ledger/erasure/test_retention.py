@@ -361,6 +361,7 @@ def test_a_class_that_did_not_take_is_said_so(memory, tmp_path):
         lambda **it: memory.ingest("It rained.", "memo", **it),
         lambda **it: memory.ingest_bytes(b"It snowed.", "memo.txt", **it),
         lambda **it: memory.import_table(table, key="name", **it),
+        lambda **it: memory.claim("Kelp", "fee", "$5", source="bank", **it),
     ):
         for _ in range(2):
             assert [it.text[:23] for it in write(retention="caht").notes] == [
