@@ -7,7 +7,7 @@ from claimledger.ledger.erasure.pieces import read_logged
 from claimledger.ledger.log.bodies.definitions import RetentionBody
 from claimledger.ledger.log.bodies.sources import ClaimBody
 from claimledger.ledger.tables.definitions import all_in_force, in_force
-from claimledger.ledger.tables.erasable import KINDS, undefined_classes
+from claimledger.ledger.tables.erasable import undefined_classes
 from claimledger.ledger.tables.sources import live_sources, read_source
 from claimledger.ledger.write.outcomes import Outcome
 from claimledger.model.sources import Source
@@ -73,13 +73,11 @@ def on_terms(prefix: Prefix, new: RetentionBody, old: RetentionBody | None) -> I
 
 def _overridden(classes: list[RetentionBody], new: RetentionBody) -> Iterator[str]:
     """Where one class's `at_most` is below another's floor, and the new one is either of them."""
-    covered = {kind for it in classes for kind in it.covers}
     for floor in classes:
-        kinds = [it for it in KINDS if it in floor.covers or (floor.default and it not in covered)]
-        for short in classes if kinds else ():
+        for short in classes if floor.covers else ():
             is_named = not (short.covers or short.default) and new in (floor, short)
             if is_named and short.at_most is not None and short.at_most < (floor.at_least or 0):
                 yield (
-                    f"class {floor.name} keeps {', '.join(f'{it}s' for it in kinds)} for "
+                    f"class {floor.name} keeps {', '.join(f'{it}s' for it in floor.covers)} for "
                     f"{count(floor.at_least or 0, 'day')}, even those that name {short.name}"
                 )

@@ -95,7 +95,8 @@ class Classes:
     """A ledger's retention classes, and what they say of an entry.
 
     An entry has the class that it names, or else the one that covers its kind, or else the default.
-    One that it names cannot take it below the `at_least` of the other: a writer chooses the name.
+    One that it names cannot take it below the `at_least` of one that covers it, since a writer
+    chooses the name.
     """
 
     def __init__(self, prefix: Prefix, time: int | None = None) -> None:
@@ -119,9 +120,11 @@ class Classes:
         """
         if not (self and (kind := kind_in_classes(entry.body))):
             return
-        labels = self._labels(entry)
-        for name, covered in [labels, (None, kind)] if labels[0] else [labels]:
-            timeline = self._timeline(name, covered)
+        named, covered = self._labels(entry)
+        timelines = {named: self._timeline(named, covered)}
+        if named:
+            timelines[None] = self._timeline(None, kind, has_default=False)
+        for name, timeline in timelines.items():
             first = [terms for since, terms in timeline if since <= entry.number][-1]
             # A source binds by the class that it names only as defined when it was recorded.
             if first is None and not (name and isinstance(entry.body, SourceBody)):
@@ -194,7 +197,7 @@ class Classes:
         return getattr(body, "retention", None), None if goes_with_source else kind_in_classes(body)
 
     def _terms_over_time(
-        self, name: str | None, kind: str | None
+        self, name: str | None, kind: str | None, has_default: bool = True
     ) -> list[tuple[int, _Terms | None]]:
         """The terms for an entry with these labels, from the start and from each definition on."""
         found: list[tuple[int, _Terms | None]] = [(0, None)]
@@ -202,7 +205,7 @@ class Classes:
         for terms in self._history:
             in_force[terms.body.name] = terms
             covering = [it for it in in_force.values() if kind in it.body.covers]
-            covering += [it for it in in_force.values() if kind and it.body.default]
+            covering += [it for it in in_force.values() if kind and has_default and it.body.default]
             found.append((terms.number, in_force.get(name) or next(iter(covering), None)))
         return found
 

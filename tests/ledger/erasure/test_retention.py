@@ -338,8 +338,15 @@ def test_erasing_the_name_of_a_class_does_not_free_what_it_keeps(memory, on):
     memory.verify()
 
 
-def test_a_class_that_a_writer_names_cannot_go_below_the_ledgers(memory, on, tmp_path):
+def test_a_class_that_is_named_takes_the_place_of_the_default(memory, on, tmp_path):
     memory.retain("records", at_least=10, default=True)
+    assert memory.retain("chat", at_most=0).notes == ()
+    kinds = write_each_kind(memory, tmp_path, retention="chat")
+    assert gone(memory.expire(), kinds) == list(kinds.values())
+
+
+def test_it_cannot_go_below_one_that_covers_the_kind(memory, on, tmp_path):
+    memory.retain("records", at_least=10, covers=["source", "table", "claim"])
     memory.retain("audit", at_least=5, covers=["receipt", "action"])
     notes = [it.text for it in memory.retain("chat", at_most=0).notes]
     assert "keeps sources, tables, claims for 10 days, even those that name chat" in notes[1]
