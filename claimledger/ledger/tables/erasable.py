@@ -5,7 +5,7 @@ This decides stored bytes: `verify` compares them with a replay, so a change nee
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 
 from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import AMONG, Prefix, batched, ours
@@ -46,6 +46,7 @@ _UNDER = Prepared(
 _NEXT_KEY = Prepared(
     select(schema.retained.c.retention)
     .where(ours(schema.retained), schema.retained.c.retention > bindparam("after"))
+    .where(func.substr(schema.retained.c.retention, 1, 1) != bindparam("ours"))
     .order_by(schema.retained.c.retention)
     .limit(1)
 )
@@ -118,8 +119,9 @@ def retention_keys(body: Body | None) -> Iterator[str]:
 
 def undefined_classes(prefix: Prefix) -> Iterator[str]:
     """The names that entries give as their class, and that no class has."""
-    name = "\v"  # the first after our own keys
-    while rows := prefix.fetch(_NEXT_KEY, after=name):
+    # This comes after our own keys by code point, but a collation may pass over their line feed.
+    name = "\v"
+    while rows := prefix.fetch(_NEXT_KEY, after=name, ours="\n"):
         [(name,)] = rows
         if not in_force(prefix, RetentionBody, name):
             yield name
