@@ -143,6 +143,15 @@ def test_an_unsigned_page_can_be_read_and_never_passes(case, visit, tmp_path):
     assert verify(page, case.public)[::2] == ("failed", "")
 
 
+def test_a_corrected_claim_verifies(case, visit, memory, tmp_path):
+    [claim] = memory.ingest("Ana Roe lives in Cork.", "call").claims
+    memory.correct(claim.id, value="Bonn", reason="misheard")
+    memory.get("Ana Roe", "residence", reference=CASE)
+    memory.report(tmp_path / "case.html", reference=CASE, key=case.key, quotes_only=True)
+    state, _, shown = verify(visit(tmp_path / "case.html"), case.public)
+    assert (state, "Bonn" in shown) == ("passed", True)
+
+
 def test_the_manuals_examination_ends_in_a_verified_page(visit, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("CLAIMLEDGER_DB", raising=False)

@@ -72,6 +72,10 @@ def bank(tmp_path):
         ledger.link("Dana Royle", "D. Royle", reason=f"says {NAME}")
         ledger.decide(ledger.as_of().conflicts()[0], "Dana Royle", reason=f"{NAME} phoned")
         ledger.retract(source="D. Royle", reason=f"{NAME} objected")
+        [seat] = ledger.ingest("Tain Ltd is headquartered in Cork.", "letter").claims
+        ledger.correct(seat.id, value="Bonn", reason=f"{NAME} saw the typo")
+        ledger.claim("Tain Ltd", "headquarters", "Oslo", source="press")
+        ledger.note(ledger.as_of().queue(kind="conflict")[0], f"ask {NAME}")
         ledger.hold(source="filing", reason=f"{NAME} sued")
         ledger.feedback("filing", True, comment=f"{NAME} agreed")
         ledger.embed(EMBEDDER)
@@ -137,6 +141,15 @@ def test_each_replays_after_later_writes_and_a_restore(bank, db, tmp_path):
     assert [json.dumps(replay.result) for replay in replays] == [
         json.dumps(result.to_dict()) for result in results
     ]
+
+
+@pytest.mark.parametrize("quotes_only", [False, True])
+def test_each_goes_in_a_bundle_that_verifies(bank, tmp_path, quotes_only):
+    view = bank.as_of(reference="case")
+    receipts = [read(view).receipt for read in READS.values()]
+    public, path = claimledger.keygen(tmp_path / "key", "bank"), tmp_path / "case.json"
+    bank.bundle(reference="case", path=path, key=tmp_path / "key", quotes_only=quotes_only)
+    assert [it.id for it in claimledger.verify_bundle(path, public).receipts] == receipts
 
 
 def test_none_keeps_an_erased_name(bank, tmp_path):

@@ -7,6 +7,7 @@ from typing import Any
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.entries import StoredEntry
 from claimledger.ledger.log.passages import spans
+from claimledger.model.claims import CORRECTION
 
 _AS_LOGGED = (
     "subject subject_id predicate value value_id value_type negated modality confidence rule"
@@ -50,6 +51,7 @@ def agrees(shown: Mapping[str, Any], claim: ClaimBody, source: SourceBody | None
     logged = {name: getattr(claim, name) for name in _AS_LOGGED}
     logged |= {name: (it := getattr(claim, name)) and it.partition("@")[0] for name in _TIMES}
     logged["qualifiers"] = claim.qualifiers or {}
+    logged["rule"] = CORRECTION if claim.corrects else claim.rule
     place = [cited.get(name) for name in ("start", "end", "quote")]
     return (
         all(shown.get(name) == value for name, value in logged.items())

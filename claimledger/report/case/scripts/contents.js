@@ -42,7 +42,8 @@ class Source {
 }
 
 /** Whether a claim in a result says what its entry does. */
-function agrees(shown, claim, source) {
+function agrees(shown, logged, source) {
+  const claim = logged.corrects ? { ...logged, rule: "correction" } : logged;
   const cited = shown.citation;
   const sorted = (it) => Object.entries(it).sort(([a], [b]) => (a < b ? -1 : 1));
   return (
