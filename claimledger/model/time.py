@@ -65,6 +65,9 @@ class Interval(NamedTuple):
     def holds(self, instant: int) -> bool:
         return self.start <= instant < self.end
 
+    def overlaps(self, other: "Interval") -> bool:
+        return self.start < other.end and other.start < self.end
+
 
 ALL_TIME = Interval(ALWAYS, FOREVER)
 NEVER = Interval(0, 0)
@@ -230,22 +233,31 @@ def calendar_time(
     return Time(first.isoformat()[:width], precision, _midnight(first, zone), end)
 
 
+def instant_of(moment: datetime) -> int:
+    """The microseconds from 1970 to a datetime that has a zone."""
+    return (moment - _EPOCH) // _MICROSECOND
+
+
+def datetime_of(instant: int) -> datetime:
+    return _EPOCH + instant * _MICROSECOND
+
+
 def _midnight(day: date, zone: tzinfo) -> int:
     if zone is UTC:
         return (day.toordinal() - _EPOCH_DAY) * DAY
-    return (datetime(day.year, day.month, day.day, tzinfo=zone) - _EPOCH) // _MICROSECOND
+    return instant_of(datetime(day.year, day.month, day.day, tzinfo=zone))
 
 
 def _clock_time(moment: datetime, zone: tzinfo) -> Time:
     if moment.utcoffset() is None:
         moment = moment.replace(tzinfo=zone)
-    instant = (moment - _EPOCH) // _MICROSECOND
+    instant = instant_of(moment)
     return Time(format_instant(instant), "instant", instant, instant)
 
 
 @lru_cache(maxsize=1024)
 def format_instant(instant: int) -> str:
-    return (_EPOCH + instant * _MICROSECOND).isoformat().replace("+00:00", "Z")
+    return datetime_of(instant).isoformat().replace("+00:00", "Z")
 
 
 def local_date(instant: int, zone: tzinfo) -> date:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from claimledger.algebra.answers import Reading
 from claimledger.algebra.timeline import Standing, Timeline
-from claimledger.model.time import ALWAYS, FOREVER, Interval
+from claimledger.model.time import ALL_TIME, Interval
 from claimledger.report import bounds
 from claimledger.report.eras import edges_of
 from claimledger.results import Answer
@@ -25,7 +25,7 @@ class Cell(NamedTuple):
 
 def cells_of(answer: Answer, readings: Sequence[Reading]) -> tuple[Cell, ...]:
     if answer.candidates:
-        return (Cell(Interval(ALWAYS, FOREVER), "ambiguous", "the name fits several entities"),)
+        return (Cell(ALL_TIME, "ambiguous", "the name fits several entities"),)
     cells: list[Cell] = []
     for cell in (cell for reading in readings for cell in _stretches(reading.timeline)):
         last = cells[-1] if cells else None

@@ -8,7 +8,7 @@ import hashlib
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
+from datetime import datetime
 from typing import Any, ClassVar, NamedTuple
 
 from asn1crypto import cms, core, tsp
@@ -22,6 +22,7 @@ from cryptography.x509.oid import ExtendedKeyUsageOID
 from claimledger.errors import InputError, VerificationError
 from claimledger.ledger.log.checkpoints import key_id
 from claimledger.model.checks import shown
+from claimledger.model.time import datetime_of, instant_of
 
 # The name and id of the signature line that carries an authority's reply.
 NAME = "rfc3161"
@@ -32,7 +33,6 @@ _DIGESTS = {
 }
 _LEAST_RSA_BITS, _LEAST_CURVE_BITS = 2048, 224
 _UTC_TIME = re.compile(rb"[0-9]{14}(\.[0-9]+)?Z")
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _EITHER = verification.Criticality.AGNOSTIC
 
 
@@ -92,7 +92,7 @@ def read_token(reply: bytes, text: str) -> Token:
         info = tsp.TSTInfo.load(content, strict=True)
         _check_statement(info, text, own)
         _check_purpose(own, info["gen_time"].native)
-        time = (info["gen_time"].native - _EPOCH) // timedelta(microseconds=1)
+        time = instant_of(info["gen_time"].native)
         token = Token(
             time, info["nonce"].native, signer, certificates, signer.subject.rfc4514_string()
         )
@@ -260,7 +260,7 @@ def _has_chain(token: Token, trusted: Sequence[x509.Certificate]) -> bool:
     policy = (
         verification.PolicyBuilder()
         .store(verification.Store(list(trusted)))
-        .time(_EPOCH + timedelta(microseconds=token.time))
+        .time(datetime_of(token.time))
         .extension_policies(ca_policy=issuers, ee_policy=anything)
     )
     try:

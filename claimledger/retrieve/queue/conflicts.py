@@ -94,8 +94,7 @@ class ConflictItem:
 
     def continues(self, earlier: NoteBody) -> bool:
         """Whether this is the conflict that a note was written on, or what that has become."""
-        own, theirs = self.timed.interval, earlier.interval
-        is_then = own.start < theirs.end and theirs.start < own.end
+        is_then = self.timed.interval.overlaps(earlier.interval)
         is_alike = earlier.item == (UNIQUE if self.timed.conflict.kind == "unique" else CONFLICT)
         return is_then and is_alike and not self.ancestry.isdisjoint(earlier.about)
 

@@ -12,7 +12,7 @@ from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.model.canonical import content_id
 from claimledger.model.names import name_key
-from claimledger.model.time import ALWAYS, FOREVER, Interval
+from claimledger.model.time import ALL_TIME, Interval
 from claimledger.results import Citation, Entity, LikelyDuplicate, Verdict
 from claimledger.results.queue import QueueKind
 from claimledger.results.wording import spelt
@@ -87,7 +87,7 @@ def duplicates(reader: Reader, selection: Selection) -> list[DuplicateItem]:
             DuplicateItem(pair_id(it.names), it, tuple(claims[name] for name in it.names))
             for it in found
         ]
-        return items, Interval(ALWAYS, FOREVER)
+        return items, ALL_TIME
 
     items = kept(reader, "queue duplicates", prefix.version, find, _NAMELESS)
     if selection.subject is None:

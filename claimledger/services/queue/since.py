@@ -24,14 +24,14 @@ def revoked(item: ConflictItem, side: HeldValue, position: int | None = None) ->
     """Words on the last ruling for this side, on these claims, to be revoked after `position`."""
     own, (interval, conflict) = {claim.id for claim in side.claims}, item.timed
     for ruling in reversed(item.timeline.rulings):
-        record, (start, end) = ruling.record, ruling.interval
+        record = ruling.record
         if not record.revocation or record.revocation.entry <= (position or 0):
             continue
         # By id, since a claim that is retracted and made again has another entry.
         winners = {claim.id for claim in ruling.claims if claim.entry in ruling.winners}
         is_alike = ruling.negated == side.negated and not own.isdisjoint(winners)
         saw_all = {claim.id for claim in conflict.claims} <= set(record.claims)
-        if is_alike and saw_all and start < interval.end and interval.start < end:
+        if is_alike and saw_all and interval.overlaps(ruling.interval):
             return f"ruling {record.entry}, for this side, was revoked by {record.revocation.actor}"
     return None
 

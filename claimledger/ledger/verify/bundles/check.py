@@ -147,18 +147,18 @@ class Contents:
             else:
                 yield json.dumps({"withheld": True})
 
+    def _is_missing(self, number: int, ordinal: int) -> bool:
+        entry = self.entries[number]
+        return (entry.parts[ordinal - 1] if ordinal else entry.body).text is None
+
     def _is_erased(self, number: int, ordinal: int) -> bool:
         """Whether a piece is missing, and an erasure in the bundle accounts for that."""
-        entry = self.entries[number]
-        piece = entry.parts[ordinal - 1] if ordinal else entry.body
         is_listed = (number, None) in self._erased or (number, ordinal) in self._erased
         # The first format carries no erasures, and its writer withheld nothing.
-        return piece.text is None and (is_listed or self._file.is_first_format)
+        return self._is_missing(number, ordinal) and (is_listed or self._file.is_first_format)
 
     def _is_withheld(self, number: int, ordinal: int) -> bool:
-        entry = self.entries[number]
-        piece = entry.parts[ordinal - 1] if ordinal else entry.body
-        return piece.text is None and not self._is_erased(number, ordinal)
+        return self._is_missing(number, ordinal) and not self._is_erased(number, ordinal)
 
     def _listing(self, entry: StoredEntry) -> BundledEntry:
         header, ordinals = entry.header, range(len(entry.parts) + 1)
