@@ -1,7 +1,7 @@
 """Answers a person's request for all that is held on them."""
 
 from claimledger.errors import InputError
-from claimledger.ledger.erasure import disclosure
+from claimledger.ledger.erasure.persons import disclosure
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.scopes import restricted
 from claimledger.model.names import check_entity

@@ -9,7 +9,7 @@ from claimledger.errors import ErasureBlockedError, InputError, NotFoundError
 from claimledger.ledger.db.prefix import NOWHERE, Prefix
 from claimledger.ledger.erasure import apply, retention
 from claimledger.ledger.erasure.accounts import blocks_in, describe
-from claimledger.ledger.erasure.entities import seeds_to_erase
+from claimledger.ledger.erasure.persons.entities import seeds_to_erase
 from claimledger.ledger.erasure.plan import Plan
 from claimledger.ledger.erasure.protection import Bars, Protection
 from claimledger.ledger.erasure.retention import Block

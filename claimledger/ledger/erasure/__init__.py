@@ -7,10 +7,8 @@ says how much of a receipt that is. `protection` checks a plan against the holds
 and `history`, and `scrub` clears the file. `marks` finds the claims whose answers must then say
 `erased`, and `series` for which times they need not.
 
-`scopes` gives a scope's seeds, and `entities` a person's. That finds their `names` by `mentions`
-and `fields`, and their `conversations`, `introductions` and `acts`. `redaction` and `records` pick
-their passages in a document, and `originals` looks in the files that are kept.
-`disclosure` shows a person what is theirs.
+`scopes` gives a scope's seeds, and `persons` a person's. `originals` looks for a name in the files
+that are kept.
 """
 
 from typing import TYPE_CHECKING

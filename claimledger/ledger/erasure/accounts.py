@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.erasure.persons.redaction import cite_passages
 from claimledger.ledger.erasure.pieces import Piece, read_logged
 from claimledger.ledger.erasure.plan import Plan
 from claimledger.ledger.erasure.protection import Bars
-from claimledger.ledger.erasure.redaction import cite_passages
 from claimledger.ledger.erasure.retention import Block
 from claimledger.ledger.log.bodies import Definition
 from claimledger.ledger.log.bodies.definitions import PackBody, PredicateBody, ScopeBody

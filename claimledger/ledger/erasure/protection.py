@@ -7,8 +7,8 @@ from functools import cache, partial
 from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.db.schema import SHARED
 from claimledger.ledger.erasure.bearings import bears_on
-from claimledger.ledger.erasure.entities import bases_of, seeds_to_hold
 from claimledger.ledger.erasure.originals import has_name_in_bytes
+from claimledger.ledger.erasure.persons.entities import bases_of, seeds_to_hold
 from claimledger.ledger.erasure.pieces import Logged, Piece, has_name, read_logged
 from claimledger.ledger.erasure.plan import Plan
 from claimledger.ledger.erasure.retention import Block, Classes, has_holds, holds_in_force, longest

@@ -8,7 +8,7 @@ from sqlalchemy import BigInteger, bindparam, select, text
 from claimledger.ledger.db.prefix import AMONG, Prefix, in_ledger_by_index, indexed, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import IN_A_SCOPE, entries, holds, rulings, scopes
-from claimledger.ledger.erasure.mentions import mentions
+from claimledger.ledger.erasure.persons.mentions import mentions
 from claimledger.ledger.erasure.seeds import Seeds
 from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.definitions import ScopeBody

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from claimledger.english.word_names import ROLES
-from claimledger.ledger.erasure.names import Match, Names
+from claimledger.ledger.erasure.persons.names import Match, Names
 from claimledger.ledger.log.bodies.sources import SourceBody
 
 # How the name of a thread's system prompt ends. That source does not have the `thread`.

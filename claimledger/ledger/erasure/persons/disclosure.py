@@ -11,12 +11,12 @@ from msgspec.structs import replace
 
 from claimledger.errors import InputError
 from claimledger.ledger.db.prefix import Prefix, batched
-from claimledger.ledger.erasure.conversations import thread_of
-from claimledger.ledger.erasure.entities import Traces, bases_of
-from claimledger.ledger.erasure.names import Names
 from claimledger.ledger.erasure.originals import has_name_in_bytes
+from claimledger.ledger.erasure.persons.conversations import thread_of
+from claimledger.ledger.erasure.persons.entities import Traces, bases_of
+from claimledger.ledger.erasure.persons.names import Names
+from claimledger.ledger.erasure.persons.redaction import Passages, cite
 from claimledger.ledger.erasure.pieces import Logged, has_name
-from claimledger.ledger.erasure.redaction import Passages, cite
 from claimledger.ledger.erasure.retention import Classes
 from claimledger.ledger.log import kinds
 from claimledger.ledger.log.bodies import Body, topic_of

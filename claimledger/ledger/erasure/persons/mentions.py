@@ -18,7 +18,7 @@ from claimledger.english.word_names import (
     word_after,
     word_before,
 )
-from claimledger.ledger.erasure.fields import has_cells, split_names
+from claimledger.ledger.erasure.persons.fields import has_cells, split_names
 from claimledger.ledger.textindex.terms import UNSPACED
 from claimledger.model.names import HONORIFICS, LEGAL_FORMS
 

@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 
 from claimledger.english.word_names import is_given_name, is_word
-from claimledger.ledger.erasure.names import Match, Names
-from claimledger.ledger.erasure.records import records_of
+from claimledger.ledger.erasure.persons.names import Match, Names
+from claimledger.ledger.erasure.persons.records import records_of
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.passages import spans
 from claimledger.model.claims import CitedClaim

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from claimledger.english.word_names import is_given_name, is_word
-from claimledger.ledger.erasure.fields import GIVEN_LABEL, SURNAME_LABEL, split_names
-from claimledger.ledger.erasure.mentions import Test
+from claimledger.ledger.erasure.persons.fields import GIVEN_LABEL, SURNAME_LABEL, split_names
+from claimledger.ledger.erasure.persons.mentions import Test
 
 Span = tuple[int, int]
 

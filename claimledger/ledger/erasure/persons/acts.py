@@ -5,8 +5,8 @@ from collections.abc import Collection, Set
 from typing import NamedTuple
 
 from claimledger.english.word_names import ROLES
-from claimledger.ledger.erasure.conversations import Shares, Thread
-from claimledger.ledger.erasure.names import Names, Person
+from claimledger.ledger.erasure.persons.conversations import Shares, Thread
+from claimledger.ledger.erasure.persons.names import Names, Person
 from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.records import (
     FRAME,

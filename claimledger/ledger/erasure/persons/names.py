@@ -8,8 +8,12 @@ from functools import lru_cache
 import msgspec
 
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.erasure.introductions import Introduction, all_introductions, is_handle
-from claimledger.ledger.erasure.mentions import mentions, short_mentions
+from claimledger.ledger.erasure.persons.introductions import (
+    Introduction,
+    all_introductions,
+    is_handle,
+)
+from claimledger.ledger.erasure.persons.mentions import mentions, short_mentions
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.tables.judgements import judgements_reaching, read_identities
 from claimledger.model.names import name_key

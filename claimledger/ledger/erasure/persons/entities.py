@@ -6,12 +6,17 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from claimledger.ledger.db.prefix import Prefix, batched
-from claimledger.ledger.erasure.acts import Acts, asked_about
-from claimledger.ledger.erasure.conversations import Conversations, Thread, person_of, thread_of
-from claimledger.ledger.erasure.introductions import introductions_in, introductions_of
-from claimledger.ledger.erasure.mentions import word_mentions
-from claimledger.ledger.erasure.names import Match, Names, Person
-from claimledger.ledger.erasure.redaction import Passages
+from claimledger.ledger.erasure.persons.acts import Acts, asked_about
+from claimledger.ledger.erasure.persons.conversations import (
+    Conversations,
+    Thread,
+    person_of,
+    thread_of,
+)
+from claimledger.ledger.erasure.persons.introductions import introductions_in, introductions_of
+from claimledger.ledger.erasure.persons.mentions import word_mentions
+from claimledger.ledger.erasure.persons.names import Match, Names, Person
+from claimledger.ledger.erasure.persons.redaction import Passages
 from claimledger.ledger.erasure.seeds import Seeds
 from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.definitions import TrustBody

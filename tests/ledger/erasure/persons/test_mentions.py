@@ -1,6 +1,6 @@
 import pytest
 
-from claimledger.ledger.erasure.mentions import mentions, short_mentions
+from claimledger.ledger.erasure.persons.mentions import mentions, short_mentions
 from claimledger.model.formats import LATEST
 from claimledger.model.names import name_key
 
