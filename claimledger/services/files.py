@@ -81,12 +81,12 @@ class Given(NamedTuple):
         name = self.name
         stream = io.BytesIO(self.content) if isinstance(self.content, bytes) else self.content
         try:
-            data = _read_up_to(stream, readers.OPENING_BYTES)
+            data = read_up_to(stream, readers.OPENING_BYTES)
             form = readers.format_of(name, data)
             if form is None and readers.has_extension(name):
                 raise readers.unreadable(name)
             form = form or readers.PLAIN_TEXT
-            data += _read_up_to(stream, form.most_bytes + 1 - len(data))
+            data += read_up_to(stream, form.most_bytes + 1 - len(data))
         except InputError as error:
             return iter([Fault(name, error)])
         return _pieces(Original(data, name, name, encoding, day_first=day_first), form, keep)
@@ -162,7 +162,7 @@ def _order(day_first: object) -> bool | None:
     return None if day_first is None else check_flag(day_first, "day_first")
 
 
-def _read_up_to(stream: BinaryIO, size: int) -> bytes:
+def read_up_to(stream: BinaryIO, size: int) -> bytes:
     chunks = []
     while size > 0 and (chunk := stream.read(min(size, MEGABYTE))):
         if not isinstance(chunk, bytes):
@@ -178,6 +178,12 @@ def given_file(content: object, name: object) -> Given:
     if not hasattr(content, "read"):
         raise InputError(f"the content is {shown(content)}; give bytes, or a binary file")
     return Given(cast(BinaryIO, content), check_source_name(name))
+
+
+def name_of(file: object) -> str | None:
+    """The name of an open file, if it has one. A temporary file's is a number, or None."""
+    name = getattr(file, "name", None)
+    return (os.fsdecode(name) or None) if isinstance(name, str | bytes | os.PathLike) else None
 
 
 def check_path(given: object) -> Path:

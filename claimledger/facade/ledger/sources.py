@@ -86,7 +86,7 @@ class Sources(Base):
 
     def import_table(
         self,
-        path: str | os.PathLike[str],
+        path: str | os.PathLike[str] | BinaryIO,
         *,
         source: str | None = None,
         snapshot: TimeLike | None = None,
@@ -100,6 +100,7 @@ class Sources(Base):
     ) -> ImportReport:
         """Log a CSV, TSV, JSON Lines or xlsx file: a claim a row or, with `key`, a claim a cell.
 
+        `path` may be an open binary file, whose format goes by its `name`, or else by `source`.
         With `snapshot`, it is the whole table of `source` on that day. A bad row is listed in the
         report's `refused`. `keep_original` also logs the file's bytes. See docs/tables.md.
         """

@@ -20,7 +20,7 @@ from claimledger.model.checks import check_text, shown
 from claimledger.results import Write
 from claimledger.results.extraction import FailedExample, RulesReport
 from claimledger.services.arguments import PackFile
-from claimledger.services.files import check_path, open_file
+from claimledger.services.files import check_path, name_of, open_file
 from claimledger.services.ingest.workers import text_of_pack
 
 _MOST_PLACES = 10
@@ -139,7 +139,7 @@ def _texts(packs: Iterable[extract.Pack]) -> tuple[PackText, ...]:
 
 def _read(file: object) -> PackText:
     read = getattr(file, "read", None)
-    place = str(getattr(file, "name", "the pack") if read else check_path(file))
+    place = (name_of(file) or "the pack") if read else str(check_path(file))
     with located(place):
         if read:
             content = read(TEXT_BYTES + 1)

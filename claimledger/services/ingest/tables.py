@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple, cast
 from zipfile import BadZipFile
 
 from claimledger.errors import InputError, located
@@ -27,7 +27,7 @@ from claimledger.model.predicates import Predicate
 from claimledger.model.sources import Source, check_source_name, check_trust
 from claimledger.model.time import parse_moment
 from claimledger.results import ImportReport, Note, Refusal
-from claimledger.services.files import FileBytes, check_path, read_file
+from claimledger.services.files import FileBytes, check_path, name_of, read_file, read_up_to
 from claimledger.services.ingest.originals import Keeper
 from claimledger.services.retention import on_class, on_duplicate
 
@@ -51,10 +51,12 @@ class ImportOptions(NamedTuple):
 
 
 def import_table(
-    store: Store, given_path: object, options: ImportOptions, given_layout: Mapping[str, object]
+    store: Store, given: object, options: ImportOptions, given_layout: Mapping[str, object]
 ) -> ImportReport:
     """Log the rows of a table as sources and claims. A row that cannot be read is reported."""
-    path, layout, zone = check_path(given_path), Layout(given_layout), store.ledger.zone
+    stream = cast(BinaryIO, given) if hasattr(given, "read") else None
+    path = check_path(given) if stream is None else _path_for(stream, options.source)
+    layout, zone = Layout(given_layout), store.ledger.zone
     day = None if options.snapshot is None else parse_moment(options.snapshot, zone, "snapshot")
     if day and options.source is None:
         raise InputError("a snapshot is one of a series; name the series with source")
@@ -68,7 +70,7 @@ def import_table(
         return built_in_predicate(predicate) or (Predicate(predicate, "one") if is_column else None)
 
     with located(str(path)):
-        data = _read(path)
+        data = _read(path, stream)
         table = read_table(data, path.name, layout, check_encoding(options.encoding))
     with store.writes() as start:
         write = start()
@@ -140,12 +142,26 @@ def _first_cells(source: Source) -> list[str]:
     return [line.partition(" | ")[0] for line in (source.text or "").split("\n")]
 
 
-def _read(path: Path) -> bytes:
-    if path.suffix.lower() not in SUFFIXES and path.is_file():
-        raise InputError("this is no kind of table that can be read; save it as .csv or .xlsx")
-    if path.is_file():
-        limits.check_size(path.stat().st_size, limits.COLLECTION_BYTES)
-    data = read_file(path)
+def _path_for(stream: BinaryIO, source: object) -> Path:
+    """What an open file is called, in messages and for its format. Nothing is opened by it."""
+    name = name_of(stream)
+    if name is not None and (source is None or Path(name).suffix):
+        return Path(name)
+    if source is None:
+        raise InputError("the open file has no name; give one as source, such as customers.csv")
+    return Path(check_source_name(source))
+
+
+def _read(path: Path, stream: BinaryIO | None) -> bytes:
+    if path.suffix.lower() not in SUFFIXES and (stream is not None or path.is_file()):
+        remedy = "save it as .csv or .xlsx" + ", under a name that ends so" * (not path.suffix)
+        raise InputError(f"this is no kind of table that can be read; {remedy}")
+    if stream is None:
+        limits.check_size(path.stat().st_size if path.is_file() else 0, limits.COLLECTION_BYTES)
+        data = read_file(path)
+    else:
+        data = read_up_to(stream, limits.COLLECTION_BYTES + 1)
+        limits.check_size(len(data), limits.COLLECTION_BYTES)
     if path.suffix.lower().startswith(".xls"):
         with suppress(BadZipFile):  # reading it will say so
             limits.check_archive(data, limits.COLLECTION_BYTES)
