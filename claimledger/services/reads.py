@@ -77,7 +77,7 @@ from claimledger.retrieve.search import evidence
 from claimledger.retrieve.unread import passages
 from claimledger.retrieve.versions import comparison
 from claimledger.services.arguments import Name, Weighing
-from claimledger.services.requests import ConflictRequest, Page, QueueRequest, SearchRequest
+from claimledger.services.requests import Page, QueueRequest, SearchRequest, WeighedPage
 
 _P = ParamSpec("_P")
 _R = TypeVar("_R")
@@ -183,11 +183,12 @@ def _facts(
     subject: Name | None,
     predicate: str | None,
     infer: bool = False,
-    **weighing: Unpack[Weighing],
+    **options: Unpack[WeighedPage],
 ) -> Listing[Answer]:
-    reader = _as_asked(reader, infer, **weighing)
-    found = reader.facts(Selection(subject, predicate))
-    return listing_of(reader, found if subject is None else _with_unread(reader, found), timed=True)
+    reader = _as_asked(reader, infer, options.pop("policy", None), options.pop("precedence", None))
+    page: Page = options
+    found = page_of(reader, reader.facts(Selection(subject, predicate)), timed=True, **page)
+    return found if subject is None else amended(found, items=tuple(_with_unread(reader, found)))
 
 
 def _history(
@@ -204,7 +205,7 @@ def _conflicts(
     closed: bool,
     status: str | None = None,
     infer: bool = False,
-    **options: Unpack[ConflictRequest],
+    **options: Unpack[WeighedPage],
 ) -> Conflicts:
     reader = _as_asked(reader, infer, options.pop("policy", None), options.pop("precedence", None))
     if closed and infer:
@@ -256,15 +257,17 @@ def _diff(reader: Reader, *, since: list[int], subject: Name | None, predicate: 
     return diff.diff(reader, earlier, Selection(subject, predicate))
 
 
-def _entities(reader: Reader, *, like: Name | None) -> Listing[Identity]:
+def _entities(reader: Reader, *, like: Name | None, **page: Unpack[Page]) -> Listing[Identity]:
     known = entities.read_directory(reader.prefix)
     if like is None:
-        return listing_of(reader, known.entities.values())
-    return listing_of(reader, duplicates.similar(known, check_entity(like, "the name"), 10))
+        return page_of(reader, known.entities.values(), timed=False, **page)
+    found = duplicates.similar(known, check_entity(like, "the name"), 10)
+    return page_of(reader, found, timed=False, **page)
 
 
-def _duplicates(reader: Reader) -> Listing[LikelyDuplicate]:
-    return listing_of(reader, duplicates.proposals(entities.read_directory(reader.prefix)))
+def _duplicates(reader: Reader, **page: Unpack[Page]) -> Listing[LikelyDuplicate]:
+    found = duplicates.proposals(entities.read_directory(reader.prefix))
+    return page_of(reader, found, timed=False, **page)
 
 
 def _search(reader: Reader, **request: Unpack[SearchRequest]) -> Evidence:
@@ -389,10 +392,11 @@ def _receipts(
     reference: str | None,
     since: int | None,
     claim: str | None,
+    **page: Unpack[Page],
 ) -> Listing[Receipt]:
     claims = None if claim is None else [c.entry for c in claims_identified(reader.prefix, claim)]
     wanted = receipts.ReceiptFilter(actor, reference, since, claims)
-    return listing_of(reader, receipts.list_receipts(reader.prefix, wanted))
+    return page_of(reader, receipts.list_receipts(reader.prefix, wanted), timed=False, **page)
 
 
 def _impact(

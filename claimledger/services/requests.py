@@ -25,7 +25,7 @@ class Page(TypedDict, total=False):
     offset: int
 
 
-class ConflictRequest(Page, Weighing, total=False):
+class WeighedPage(Page, Weighing, total=False):
     pass
 
 

@@ -84,6 +84,8 @@ class View(SearchReads, GraphReads, QueueReads, ReceiptReads):
         predicate: str | None = None,
         *,
         infer: bool = False,
+        limit: int | None = None,
+        offset: int = 0,
         **weighing: Unpack[Weighing],
     ) -> Listing[Answer]:
         """An answer for each subject and predicate about which something holds."""
@@ -92,6 +94,7 @@ class View(SearchReads, GraphReads, QueueReads, ReceiptReads):
             subject=subject,
             predicate=predicate,
             infer=infer,
+            **requests.page(limit, offset),
             **requests.weighing(weighing),
         )
 
@@ -192,13 +195,15 @@ class View(SearchReads, GraphReads, QueueReads, ReceiptReads):
         earlier = requests.viewpoint(self._store, since)
         return self._read(reads.DIFF, since=earlier, subject=subject, predicate=predicate)
 
-    def entities(self, like: Name | None = None) -> Listing[Identity]:
+    def entities(
+        self, like: Name | None = None, *, limit: int | None = None, offset: int = 0
+    ) -> Listing[Identity]:
         """Every entity that a live claim names, or the few with a name most `like` this one."""
-        return self._read(reads.ENTITIES, like=like)
+        return self._read(reads.ENTITIES, like=like, **requests.page(limit, offset))
 
-    def duplicates(self) -> Listing[LikelyDuplicate]:
+    def duplicates(self, *, limit: int | None = None, offset: int = 0) -> Listing[LikelyDuplicate]:
         """Pairs of entities that are likely to be one, best first. Nothing is linked."""
-        return self._read(reads.DUPLICATES)
+        return self._read(reads.DUPLICATES, **requests.page(limit, offset))
 
     def log(self, *, limit: int | None = None, kind: str | None = None) -> Listing[Entry]:
         """The entries up to the position, or the last `limit` of them, oldest first."""

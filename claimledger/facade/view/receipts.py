@@ -20,14 +20,17 @@ class ReceiptReads(Base):
         reference: str | None = None,
         since: TimeLike | None = None,
         claim: str | None = None,
+        limit: int | None = None,
+        offset: int = 0,
     ) -> Listing[Receipt]:
-        """The receipts so far, each with the actions that relied on it. `claim` is an id."""
+        """The receipts so far, oldest first, each with the actions on it. `claim` is an id."""
         return self._read(
             reads.RECEIPTS,
             actor=requests.text(actor, "actor"),
             reference=requests.text(reference, "reference"),
             since=requests.instant(since, self._viewpoint.zone, "since"),
             claim=claim,
+            **requests.page(limit, offset),
         )
 
     def impact(

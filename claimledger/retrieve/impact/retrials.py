@@ -1,6 +1,6 @@
 """One logged read, done again at a later position and compared with what it gave."""
 
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -29,6 +29,8 @@ from claimledger.retrieve.impact.outlines import (
 Rerun = Callable[[str, Reader, Mapping[str, Any]], object]
 
 _SHAPES: dict[str, type] = {"get": Answer, "require": Requisition, "why": Account}
+# The reads that are done again and can be paged, and the arguments that choose the page.
+_PAGED, _PAGE = ("conflicts", "facts"), ("limit", "offset")
 
 
 class Findings(NamedTuple):
@@ -79,7 +81,7 @@ class Retrial:
 
     def findings_at(self, position: int) -> Findings:
         now = self._at(position)
-        before, after = self._before, self._outline(now)
+        before, after = self._before, self._unshifted(now, self._outline(now))
         pairs = {key: (before.get(key), after.get(key)) for key in before | after}
         differing = {key: pair for key, pair in pairs.items() if _differ(*pair)}
         # A class of retention can keep a receipt's own copy of what has been erased.
@@ -138,12 +140,33 @@ class Retrial:
             self._prefix.at(position), viewpoint, lambda _: own.arguments.reliability(then)
         )
 
-    def _outline(self, reader: Reader) -> Outline:
+    def _unshifted(self, now: Reader, page: Outline) -> Outline:
+        """How the rows that a page showed now stand, with any new row that falls on it.
+
+        A row that comes or goes elsewhere moves others on and off the page, and changes none.
+        """
+        is_paged = any(name in (self._logged.arguments or ()) for name in _PAGE)
+        is_shifted = is_paged and page.keys() != self._before.keys()
+        if not (is_shifted and self._is_answering and self._logged.body.operation in _PAGED):
+            return page
+        shown, then = self._before, self._unpaged
+        return {
+            key: point if _differ(then.get(key), point) else shown[key]
+            for key, point in self._outline(now, without=_PAGE).items()
+            if key in shown or (key in page and key not in then)
+        }
+
+    @cached_property
+    def _unpaged(self) -> Outline:
+        return self._outline(self._then, without=_PAGE)
+
+    def _outline(self, reader: Reader, without: Container[str] = ()) -> Outline:
         found = citations.standings(reader, self._claims)
         if self._is_answering:
-            operation = self._logged.body.operation
+            logged = self._logged.arguments or {}
+            arguments = {name: it for name, it in logged.items() if name not in without}
             try:
-                result = self._rerun(operation, reader, self._logged.arguments or {})
+                result = self._rerun(self._logged.body.operation, reader, arguments)
             except (InputError, NotFoundError):  # such as a path to a name that has no claims left
                 return found
             found |= self._outliner.outline(result)
