@@ -12,8 +12,8 @@ import claimledger
 from claimledger.integrations.mcp import create_server
 from claimledger.integrations.mcp.bounds import MOST_CHARACTERS
 
-READS = ["search", "context", "get", "history", "conflicts", "discrepancies", "compare"]
-READS += ["explain", "path"]
+READS = ["search", "context", "get", "require", "history", "conflicts", "discrepancies"]
+READS += ["compare", "explain", "path"]
 CEO = {"subject": "Kelpworks Ltd", "predicate": "ceo"}
 
 
@@ -47,6 +47,7 @@ def test_every_tool_over_stdio(tmp_path):
         ("search", {"query": "who runs Kelpworks?"}),
         ("context", {"question": "who runs Kelpworks?"}),
         ("get", CEO),
+        ("require", CEO),
         ("history", {**CEO, "limit": 1}),
         ("conflicts", {}),
         ("discrepancies", {}),
@@ -54,13 +55,14 @@ def test_every_tool_over_stdio(tmp_path):
         ("explain", CEO),
         ("path", {"start": "Ana Roe", "end": "Dana Royle"}),
     )
-    assert [tool.name for tool in tools] == ["remember", "claim", *READS]
+    assert [tool.name for tool in tools] == ["remember", "claim", "record", *READS]
     assert [tool.name for tool in tools if tool.annotations.read_only_hint] == READS
     for write in results[:2]:
         [claim] = write["claims"]
         assert (claim["actor"], claim["origin"], claim["trust"]) == ("bot", "agent", 30)
-    search, context, get, history, conflicts, _, compared, _, path = results[2:]
+    search, context, get, required, history, conflicts, _, compared, _, path = results[2:]
     assert len(compared["changes"]) == 1
+    assert (required.pop("refused"), required["cause"]) == (True, "contested")
     assert any(item["contested"] for item in search["items"])
     assert (get["status"], len(conflicts["items"][0]["values"])) == ("contested", 2)
     assert (len(history["items"]), history["truncated"]) == (1, True)
@@ -152,6 +154,59 @@ def test_the_context_has_the_thread_that_was_remembered(memory):
     )
     assert (found["user"], found["thread"]) == ("Ana Roe", "mcp/a")
     assert '"residence" "Leeds"' in found["prompt"]
+
+
+def test_require_is_strict_and_an_action_names_its_receipts(memory):
+    home = {"subject": "Ana Roe", "predicate": "residence"}
+    memory.remember("I live in Leeds.", user="Ana Roe", time="2025-01-01")
+    memory.remember("Leeds is behind me, home is by the sea.", user="Ana Roe", time="2025-02-01")
+    server = create_server(memory, reference="case-1")
+    _, (strict, lax, stale) = converse(
+        server,
+        ("require", home),
+        ("require", home | {"strict": False}),
+        ("require", home | {"strict": False, "max_age": "1d"}),
+    )
+    assert (strict["refused"], strict["value"], strict["cause"]) == (True, None, "unread")
+    assert "by the sea" in strict["answer"]["unread"][0]["citation"]["quote"]
+    assert (lax["refused"], lax["value"], stale["cause"]) == (False, "Leeds", "stale")
+    _, (_, wrong) = converse(
+        server,
+        ("record", {"action": "asked for her address", "receipts": [strict["receipt"]]}),
+        ("record", {"action": "made it up", "receipts": [1]}),
+    )
+    assert "receipt" in wrong
+    [action] = memory.replay(strict["receipt"]).receipt.actions
+    assert (action.action, action.reference) == ("asked for her address", "case-1")
+
+
+@pytest.mark.parametrize(
+    ("terms", "standings"),
+    [
+        ({}, [("agent", 20), ("user", 20), ("model", 20), ("tool", 20)]),
+        ({"trust": 40}, [("agent", 40), ("user", 40), ("model", 40), ("tool", 40)]),
+        ({"origin": "user"}, [("user", 50), ("user", 50), ("model", 20), ("tool", 50)]),
+        ({"origin": "model"}, [("model", 20)] * 4),
+    ],
+)
+def test_a_role_changes_the_label_and_gains_no_trust(memory, terms, standings):
+    said = {"user": "Ana Roe", "thread": "call"}
+    _, (*_, crm, found) = converse(
+        create_server(memory, **terms),
+        ("remember", said | {"text": "She is in a hurry."}),
+        ("remember", said | {"text": "I live in Leeds.", "role": "user"}),
+        ("remember", said | {"text": "I live in the cloud.", "role": "assistant"}),
+        (
+            "remember",
+            said
+            | {"text": '{"customer": {"dob": "1984-03-02"}}', "role": "tool", "speaker": "crm"},
+        ),
+        ("search", {"query": "Leeds"}),
+    )
+    assert [(it.origin, it.trust) for it in memory.as_of().sources()] == standings
+    assert ("model-made" in found["items"][0]["labels"]) == (terms.get("origin") == "model")
+    assert [it.value for it in memory.get("Ana Roe", "residence").values] == ["Leeds"]
+    assert terms.get("origin") == "model" or crm["claims"][0]["subject"] == "Ana Roe"
 
 
 def test_a_huge_answer_is_cut_says_so_and_keeps_both_sides(memory):

@@ -17,7 +17,7 @@ from claimledger.cli.options import Target, example
     type=click.Choice(["document", "user", "tool", "model", "agent"]),
     default="agent",
     show_default=True,
-    help="The origin of all that the model writes.",
+    help="The origin of what the model writes with no role. `model` overrules any role.",
 )
 @click.option(
     "--trust",
@@ -39,8 +39,8 @@ from claimledger.cli.options import Target, example
 def mcp(target: Target, /, **terms: Any) -> None:
     """Serve the ledger to a model, by MCP on stdin and stdout.
 
-    The model cannot choose the ledger, scope, actor, origin or trust, and has no tool that erases,
-    rules or reads a file. It needs the `mcp` extra.
+    The model cannot choose the ledger, scope, actor or trust, and has no tool that erases, rules
+    or reads a file. It needs the `mcp` extra.
     """
     try:
         from claimledger.integrations.mcp import create_server

@@ -1,12 +1,12 @@
-"""The tools that read. Each logs a receipt. All but `context` are made from the table of calls."""
+"""The tools that read. Each logs a receipt. Most are made from the table of calls."""
 
 from collections.abc import Callable, Mapping
 from inspect import Parameter, Signature
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, cast
 
 from pydantic import Field
 
-from claimledger import Ledger, View
+from claimledger import RefusedError, Requisition, View
 from claimledger.facade.calls import VIEW_CALLS
 from claimledger.integrations.mcp.arguments import (
     Budget,
@@ -22,6 +22,7 @@ from claimledger.integrations.mcp.arguments import (
     entity,
     own_thread,
 )
+from claimledger.integrations.mcp.terms import Terms
 
 Tool = Callable[..., dict[str, Any]]
 
@@ -96,6 +97,14 @@ _OFFERS = {
     ),
 }
 _Version = Annotated[int, Field(ge=1, description="A version's number, from 1.")]
+_MaxAge = Annotated[
+    str | None,
+    Field(max_length=30, description="Refuse it if not confirmed this lately: 12h, 90d, 6w or 1y."),
+]
+_MinTrust = Annotated[
+    int | None, Field(ge=0, le=100, description="Refuse it if no source is trusted this much.")
+]
+_Strict = Annotated[bool, Field(description="Refuse it if a later passage may have changed it.")]
 # Each argument of a call, as it is described and bounded for a model.
 _TYPES: dict[str, Any] = {
     "subject": Name,
@@ -117,12 +126,12 @@ _OWN = {"known_at": KnownAt, "valid_at": ValidAt, "subject_id": SubjectId}
 
 
 class Reads:
-    def __init__(self, ledger: Ledger, source: str, reference: str | None) -> None:
-        self._ledger, self._source, self._reference = ledger, source, reference
+    def __init__(self, terms: Callable[[], Terms]) -> None:
+        self._terms = terms
 
     def tools(self) -> list[Tool]:
-        search, *others = (self._tool(name, offer) for name, offer in _OFFERS.items())
-        return [search, self.context, *others]
+        search, get, *others = (self._tool(name, offer) for name, offer in _OFFERS.items())
+        return [search, self.context, get, self.require, *others]
 
     def context(
         self,
@@ -132,14 +141,42 @@ class Reads:
         budget: Budget = 2000,
     ) -> dict[str, Any]:
         """The user's profile, evidence on a question and the latest turns, as one cited text."""
-        own = own_thread(self._source, thread)
-        if thread is not None and self._ledger.as_of().sources(prefix=f"{own}#", limit=1):
+        terms = self._terms()
+        own = own_thread(terms.source, thread)
+        if thread is not None and terms.ledger.as_of().sources(prefix=f"{own}#", limit=1):
             thread = own
         found = self._view().context(question, user=user, thread=thread, budget=budget)
         about = ("user", "thread", "tokens", "truncated", "position", "erased", "receipt")
         candidates = [each.to_dict() for each in found.candidates]
         fields = {name: getattr(found, name) for name in about}
         return {"prompt": found.to_prompt(), "candidates": candidates, **fields}
+
+    def require(
+        self,
+        subject: Name,
+        predicate: Predicate,
+        subject_id: SubjectId = None,
+        max_age: _MaxAge = None,
+        min_trust: _MinTrust = None,
+        strict: _Strict = True,
+    ) -> dict[str, Any]:
+        """The one value that is fit to act on now. Ask for it before you act on a fact.
+
+        If `refused` is true there is no `value`: do not act. `cause` and `reason` say why, and
+        `answer` has the evidence, which you can put to the user.
+        """
+        # A refusal is an answer. As an error, hosts would drop its evidence and ask for a retry.
+        try:
+            found = self._view().require(
+                entity(subject, subject_id),
+                predicate,
+                max_age=max_age,
+                min_trust=min_trust,
+                strict=strict,
+            )
+        except RefusedError as refusal:
+            return {"refused": True, **cast(Requisition, refusal.result).to_dict()}
+        return {"refused": False, **found.to_dict()}
 
     def _tool(self, name: str, offer: _Offer) -> Tool:
         def read(
@@ -161,7 +198,8 @@ class Reads:
         return read
 
     def _view(self, known_at: str | None = None, valid_at: str | None = None) -> View:
-        return self._ledger.as_of(known_at, valid_at, receipts=True, reference=self._reference)
+        terms = self._terms()
+        return terms.ledger.as_of(known_at, valid_at, receipts=True, reference=terms.reference)
 
 
 def _parameter(offer: _Offer, name: str) -> Parameter:
