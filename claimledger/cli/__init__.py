@@ -36,6 +36,7 @@ _SECTIONS = {
         "survey": "overview gaps stats",
         "sources": "sources",
     },
+    "Converse": {"memory": "remember context"},
     "Serve": {"mcp": "mcp"},
     "Weigh": {
         "queue": "queue note",
