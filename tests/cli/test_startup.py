@@ -18,7 +18,7 @@ finally:
     print(*sys.modules, file=sys.stderr)
 """
 LIBRARIES = """
-    alembic chardet cryptography jinja2 markdown_it numpy rapidfuzz spacy
+    alembic chardet cryptography jinja2 markdown_it numpy opentelemetry rapidfuzz spacy
     sqlalchemy.dialects.postgresql
 """
 OURS = """

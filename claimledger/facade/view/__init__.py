@@ -3,6 +3,7 @@
 from datetime import timedelta
 from typing import Literal, Unpack
 
+from claimledger.facade.observation import observed
 from claimledger.facade.view.graph import GraphReads
 from claimledger.facade.view.queue import QueueReads
 from claimledger.facade.view.receipts import ReceiptReads
@@ -29,6 +30,7 @@ from claimledger.services import reads, receipts, requests
 from claimledger.services.arguments import Name, Weighing
 
 
+@observed
 class View(SearchReads, GraphReads, QueueReads, ReceiptReads):
     """The ledger at one position, about one valid time. Get one from `Ledger.as_of`.
 
