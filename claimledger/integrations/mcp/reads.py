@@ -125,6 +125,11 @@ _TYPES: dict[str, Any] = {
 _OWN = {"known_at": KnownAt, "valid_at": ValidAt, "subject_id": SubjectId}
 
 
+def call_behind(tool: str) -> str:
+    """The name of the library's call that a tool makes."""
+    return _OFFERS[tool].call if tool in _OFFERS else tool
+
+
 class Reads:
     def __init__(self, terms: Callable[[], Terms]) -> None:
         self._terms = terms

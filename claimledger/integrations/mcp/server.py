@@ -1,11 +1,12 @@
 """The SDK's server, with our tools in it."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import wraps
 from importlib.metadata import version
-from typing import Any, Literal
+from typing import Any
 
+import anyio
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import Tool as Listed
@@ -25,41 +26,35 @@ Every read logs a receipt; mention its number when you act on the result."""
 
 
 class ToolServer(MCPServer):
-    """Offers the tools. It asks for its `terms` at each request, so one can serve many callers.
+    """Offers the tools. It asks for its `terms` at each call, so one can serve many callers.
 
-    `explain` words an error for the model. With no `log_level`, logging is left as it is.
+    `options` are the SDK's.
     """
 
-    def __init__(
-        self,
-        terms: Callable[[], Terms],
-        explain: Callable[[claimledger.Error], str] = str,
-        log_level: Literal["WARNING"] | None = None,
-        **options: Any,
-    ) -> None:
+    def __init__(self, terms: Callable[[], Terms], **options: Any) -> None:
         release = version("claimledger")
-        super().__init__(
-            "claimledger",
-            instructions=_INSTRUCTIONS,
-            version=release,
-            log_level=log_level,
-            **options,
-        )
+        super().__init__("claimledger", instructions=_INSTRUCTIONS, version=release, **options)
         self._terms = terms
         reads = Reads(terms).tools()
         for tool in (*Writes(terms).tools(), *reads):
             hints = ToolAnnotations(
                 read_only_hint=tool in reads, destructive_hint=False, open_world_hint=False
             )
-            served = _served(tool, explain)
-            self.add_tool(served, description=inspect.getdoc(tool), annotations=hints)
+            self.add_tool(self._served(tool), description=inspect.getdoc(tool), annotations=hints)
+
+    def offers(self, tool: Listed) -> bool:
+        is_read = bool(tool.annotations and tool.annotations.read_only_hint)
+        return is_read or not self._terms().read_only
+
+    async def perform(self, work: Callable[[], dict[str, Any]]) -> dict[str, Any]:
+        """Do a tool's work on a thread, and put any error in words for the model."""
+        try:
+            return await anyio.to_thread.run_sync(work)
+        except claimledger.Error as error:
+            raise ToolError(str(error)) from None
 
     async def list_tools(self) -> list[Listed]:
-        may_write = not self._terms().read_only
-        tools = await super().list_tools()
-        return [
-            it for it in tools if may_write or (it.annotations and it.annotations.read_only_hint)
-        ]
+        return list(filter(self.offers, await super().list_tools()))
 
     async def call_tool(self, name: str, arguments: dict[str, Any], *rest: Any, **more: Any) -> Any:
         """Refuse a tool that is not on offer, and an unknown argument.
@@ -74,15 +69,9 @@ class ToolServer(MCPServer):
             raise ToolError(f"{name} has no argument {unknown[0][:60]!r}; use: {known}")
         return await super().call_tool(name, arguments, *rest, **more)
 
+    def _served(self, tool: Tool) -> Callable[..., Awaitable[dict[str, Any]]]:
+        @wraps(tool)
+        async def serve(**arguments: Any) -> dict[str, Any]:
+            return await self.perform(lambda: bounded(tool(**arguments)))
 
-def _served(tool: Tool, explain: Callable[[claimledger.Error], str]) -> Tool:
-    """The tool as the SDK calls it, which is on a worker thread."""
-
-    @wraps(tool)
-    def serve(**arguments: Any) -> dict[str, Any]:
-        try:
-            return bounded(tool(**arguments))
-        except claimledger.Error as error:
-            raise ToolError(explain(error)) from None
-
-    return serve
+        return serve
