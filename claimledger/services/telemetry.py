@@ -28,6 +28,10 @@ _Attributes = dict[str, str | int]
 _log = logging.getLogger("claimledger")
 _is_in_call: ContextVar[bool] = ContextVar("is_in_call", default=False)
 
+_PROVIDERS = (
+    ("opentelemetry.trace", "get_tracer_provider"),
+    ("opentelemetry.metrics", "get_meter_provider"),
+)
 # The fields of a result that are numbers, and those whose lengths are told.
 _NUMBERS = ("position", "receipt", "added")
 _COUNTED = ("items", "values", "claims", "sources", "unread", "refused")
@@ -42,8 +46,13 @@ def is_wanted() -> bool:
 
 
 def _has_opentelemetry() -> bool:
-    # A program that has not imported it has not set it up, and is spared loading it.
-    return "opentelemetry.trace" in sys.modules or "opentelemetry.metrics" in sys.modules
+    """Whether the program has set a provider. It never imports the API, which is slow to load."""
+    for api, getter in _PROVIDERS:
+        # Until one is set, the API gives a stand-in of its own.
+        provider = getattr(sys.modules.get(api), getter, None)
+        if provider and not type(provider()).__module__.startswith(api):
+            return True
+    return False
 
 
 def observe(call: str, ledger: str, run: Callable[[], _R]) -> _R:
@@ -79,7 +88,9 @@ def _of_result(result: object) -> _Attributes:
 
 def _write_record(about: _Attributes, seconds: float) -> None:
     if _log.isEnabledFor(logging.INFO):
-        fields = " ".join(f"{name.removeprefix('claimledger.')}={it}" for name, it in about.items())
+        # The ledger's name is quoted, as it can have spaces and line breaks.
+        shown = about | {"claimledger.ledger": repr(about["claimledger.ledger"])}
+        fields = " ".join(f"{name.removeprefix('claimledger.')}={it}" for name, it in shown.items())
         extra = about | {"claimledger.duration": seconds}
         _log.info("%s ms=%.1f", fields, seconds * 1000, extra=extra)
 

@@ -48,7 +48,7 @@ class Emitted:
 def collecting(caplog):
     emitted = Emitted(caplog)
     with pytest.MonkeyPatch.context() as patch, caplog.at_level(logging.DEBUG):
-        patch.setattr(trace, "get_tracer", emitted.tracers.get_tracer)
+        patch.setattr(trace, "get_tracer_provider", lambda: emitted.tracers)
         patch.setattr(metrics, "get_meter", emitted.meters.get_meter)
         telemetry._instruments.cache_clear()
         try:
