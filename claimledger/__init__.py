@@ -13,6 +13,7 @@ from claimledger import lazy
 
 if TYPE_CHECKING:
     from claimledger.errors import (
+        AlreadyDoneError,
         ConflictChangedError,
         ErasureBlockedError,
         Error,
@@ -30,12 +31,15 @@ if TYPE_CHECKING:
     from claimledger.facade.asynchronous import AsyncLedger, AsyncView, open_async
     from claimledger.facade.bundles import verify_bundle
     from claimledger.facade.functions import (
+        add_token,
         backup,
         check_rules,
         grant,
         ledgers,
+        list_tokens,
         open,
         restore,
+        revoke_token,
         upgrade,
     )
     from claimledger.facade.ledger import Ledger
@@ -57,9 +61,11 @@ if TYPE_CHECKING:
         Claim,
         Conflict,
         Derivation,
+        Digest,
         Entity,
         LikelyLink,
         Receipted,
+        Requisition,
         Retraction,
         Ruling,
         Share,
@@ -125,6 +131,7 @@ if TYPE_CHECKING:
         ShareGap,
         Stats,
     )
+    from claimledger.results.tokens import Token
     from claimledger.results.versions import Comparison, SourceVersion, TextChange
     from claimledger.results.writes import (
         Erasure,
@@ -140,6 +147,7 @@ if TYPE_CHECKING:
 __all__ = [
     "Account",
     "Action",
+    "AlreadyDoneError",
     "Answer",
     "Approval",
     "AsyncLedger",
@@ -160,6 +168,7 @@ __all__ = [
     "Derivation",
     "Diff",
     "Difference",
+    "Digest",
     "DisclosedRecord",
     "DisclosedSource",
     "Disclosure",
@@ -228,6 +237,7 @@ __all__ = [
     "Repeat",
     "Replay",
     "Report",
+    "Requisition",
     "RestrictedError",
     "RetentionClass",
     "Retraction",
@@ -246,6 +256,7 @@ __all__ = [
     "Testimony",
     "TextChange",
     "ThirdPartyError",
+    "Token",
     "Unread",
     "Verification",
     "VerificationError",
@@ -256,15 +267,18 @@ __all__ = [
     "ViewedRuling",
     "ViewedSource",
     "Write",
+    "add_token",
     "backup",
     "check_rules",
     "grant",
     "import_key",
     "keygen",
     "ledgers",
+    "list_tokens",
     "open",
     "open_async",
     "restore",
+    "revoke_token",
     "upgrade",
     "verify_bundle",
     "verify_proof",

@@ -34,6 +34,17 @@ class ConflictChangedError(Error):
     """The conflict is no longer as the caller saw it. Nothing was written."""
 
 
+class AlreadyDoneError(Error):
+    """A write given to `once` had been made by `position`, and its reply is not kept."""
+
+    def __init__(self, message: str, position: int) -> None:
+        super().__init__(message, position)
+        self.position = position
+
+    def __str__(self) -> str:
+        return str(self.args[0])
+
+
 class RefusedError(Error):
     """`require` found no value fit to act on. `cause` is a word, and `answer` is the evidence."""
 

@@ -146,6 +146,10 @@ def confirmed_at(claim: CitedClaim) -> int:
     return claim.recorded_at if claim.source_time is None else claim.source_time
 
 
+def is_age(given: object) -> bool:
+    return isinstance(given, str) and bool(_AGE.fullmatch(given.strip()))
+
+
 def read_age(given: object) -> int:
     """An age such as "90d", in microseconds."""
     if isinstance(given, str) and (found := _AGE.fullmatch(given.strip())):

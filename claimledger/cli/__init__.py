@@ -37,7 +37,7 @@ _SECTIONS = {
         "sources": "sources",
     },
     "Converse": {"memory": "remember context"},
-    "Serve": {"mcp": "mcp"},
+    "Serve": {"serve": "serve", "tokens": "token", "mcp": "mcp"},
     "Weigh": {
         "queue": "queue note",
         "read": "conflicts",

@@ -4,7 +4,7 @@ import functools
 import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -18,6 +18,7 @@ from claimledger.cli.output.wording import ZONE, minute
 _PLAIN_VIEW = "claimledger.view"
 SCOPE_HELP = "Write in this scope, and read only it and what is shared."
 ALSO_HELP = "Read this scope too. Repeat it for more."
+_UNITS = {unit[0]: unit for unit in ("seconds", "minutes", "hours", "days", "weeks")}
 _Command = Callable[..., Any]
 _Result = TypeVar("_Result")
 
@@ -276,6 +277,12 @@ def with_view(command: _Command) -> _Command:
         command(view, **rest)
 
     return run
+
+
+def span(given: str) -> timedelta | None:
+    """A length of time such as 15m or 90d, or None if it is not written so."""
+    found = re.fullmatch(r"([0-9]{1,6})([smhdw])", given)
+    return found and timedelta(**{_UNITS[found[2]]: int(found[1])})
 
 
 def pairs(given: Sequence[str], form: str) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """The table of calls: each public method of `View` and `Ledger`, with its typed arguments.
 
-The async twins and the MCP tools are made from it. Nothing is listed here by hand: a call is
-declared by its method, and a read also by its row in `services.reads`.
+The async twins, the MCP tools and the routes are made from it. Nothing is listed here by hand: a
+call is declared by its method, and a read also by its row in `services.reads`.
 """
 
 import inspect
@@ -12,11 +12,10 @@ from functools import cached_property
 from typing import Any
 
 from claimledger.facade.ledger import Ledger
+from claimledger.facade.observation import calls_of
 from claimledger.facade.view import View
 from claimledger.services.reads import READS, Read
 
-# These give or end a view, a transaction or a ledger, so each front has its own.
-_NOT_CALLS = ("as_of", "within", "transaction", "close")
 # The default of an option, which can be left out but has no value that stands for that.
 UNSET = ...
 
@@ -48,11 +47,7 @@ class Call:
 
 
 def _calls_of(owner: type) -> Mapping[str, Call]:
-    return {
-        name: Call(name, method, READS.get(name))
-        for name, method in inspect.getmembers(owner, inspect.isfunction)
-        if not name.startswith("_") and name not in _NOT_CALLS
-    }
+    return {name: Call(name, method, READS.get(name)) for name, method in calls_of(owner).items()}
 
 
 VIEW_CALLS = _calls_of(View)

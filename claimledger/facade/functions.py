@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from datetime import timedelta
+
 from claimledger.facade.ledger import Ledger
 from claimledger.ledger.db import roles
 from claimledger.ledger.db.connect import Location
+from claimledger.model.time import TimeLike
 from claimledger.results import Verification
 from claimledger.results.extraction import RulesReport
-from claimledger.services import admin
+from claimledger.results.tokens import Role, Token
+from claimledger.services import admin, tokens
 from claimledger.services.arguments import FilePath, PackFile
 from claimledger.services.ingest import packs as rule_packs
 
@@ -63,6 +68,45 @@ def backup(database: Location, path: FilePath) -> dict[str, int]:
 def grant(database: Location, duty: roles.Duty, role: str) -> None:
     """Give a PostgreSQL role what an "auditor", "writer" or "eraser" needs, and nothing more."""
     admin.grant(database, duty, role)
+
+
+def add_token(
+    database: Location,
+    name: str,
+    *,
+    role: Role,
+    ledgers: Iterable[str] = ("default",),
+    scopes: Iterable[str] = (),
+    also: Iterable[str] = (),
+    expires: TimeLike | timedelta | None = None,
+    actor: str | None = None,
+) -> Token:
+    """Make a bearer token with which the server lets `name` act. Only its hash is logged.
+
+    `scopes` and `also` are names, in which `*` stands for any characters. `expires` is a time, or
+    a span such as "90d". A ledger that is missing is created. See docs/server.md.
+    """
+    return tokens.add(database, name, role, ledgers, (scopes, also), expires, actor)
+
+
+def list_tokens(database: Location) -> tuple[Token, ...]:
+    """The tokens of every ledger in a database, expired and revoked ones too."""
+    return tokens.listed(database)
+
+
+def revoke_token(
+    database: Location,
+    token: str,
+    *,
+    ledger: str | None = None,
+    reason: str | None = None,
+    actor: str | None = None,
+) -> tuple[Token, ...]:
+    """Revoke the token with this id or secret, or all with this name, in each of their ledgers.
+
+    `ledger` tells apart the tokens of different ledgers that have one name.
+    """
+    return tokens.revoke(database, token, ledger, reason, actor)
 
 
 def check_rules(*packs: PackFile) -> RulesReport:

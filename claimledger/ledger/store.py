@@ -38,7 +38,8 @@ class Store:
     """One open ledger and its actor, from which every read and write starts.
 
     Threads can share it, and other processes can write beside it. Its only cache is the last result
-    of `read_reliability`. One that `within` made reads and writes under its `restriction`.
+    of `read_reliability`. One that `within` made reads and writes under its `restriction`. That,
+    and one from `acting_as`, only borrow the database, and join the transactions of their `whole`.
     """
 
     def __init__(self, database: Database, ledger: LedgerRow, actor: str) -> None:
@@ -51,7 +52,7 @@ class Store:
 
     @property
     def whole(self) -> Store:
-        """The unrestricted store that this one is, or was made from."""
+        """The store that was opened, which this one is or was made from."""
         return self._whole or self
 
     @property
@@ -68,8 +69,14 @@ class Store:
                 f"this ledger is restricted to {', '.join(map(shown, own.names))}, and cannot "
                 "widen that or write elsewhere; call `within` on the unrestricted ledger"
             )
-        store = Store(self.database, self.ledger, self.actor)
-        store.restriction, store._whole = restriction, self.whole
+        return self.whole.borrowed(self.actor, restriction)
+
+    def acting_as(self, actor: str) -> Store:
+        return self.whole.borrowed(actor, self.restriction)
+
+    def borrowed(self, actor: str, restriction: Restriction | None) -> Store:
+        store = Store(self.database, self.ledger, actor)
+        store.restriction, store._whole = restriction, self
         return store
 
     def unrestricted(self, call: str) -> Store:
@@ -165,12 +172,13 @@ class Store:
         has been erased since.
         """
         whole = prefix.at(self.head_of(prefix))
-        if (kept := self._reliability) and kept.sections == prefix.sections:
+        owner = self if self.restriction else self.whole
+        if (kept := owner._reliability) and kept.sections == prefix.sections:
             earlier, later = sorted((kept.position, prefix.position))
             is_same = kinds_since(prefix.at(later), earlier) <= {"receipt", "action"}
             if is_same and not erased_since(whole, kept.head):
                 return kept.reliability
-        kept = self._reliability = _CachedReliability(
+        kept = owner._reliability = _CachedReliability(
             prefix.position, prefix.sections, whole.position, read_reliability(prefix)
         )
         return kept.reliability

@@ -1,8 +1,8 @@
 """Several writes in one commit. A thread that has a transaction open does all its work in it."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from pathlib import Path
 from typing import Literal
 
@@ -23,25 +23,42 @@ class _TransactionDatabase(Database):
     Each write on it is a savepoint.
     """
 
-    def __init__(self, outer: Database, connection: Connection) -> None:
+    def __init__(self, outer: Database) -> None:
         super().__init__(outer.engine, outer.label, outer.read_only)
         self._outer = outer
-        # `provisional` stops caches from keeping what may yet be rolled back.
-        self._connection = connection.execution_options(provisional=True)
+        self._connection: Connection | None = None
         self._has_failed = False
         self._is_writing = False
+
+    @property
+    def has_begun(self) -> bool:
+        return self._connection is not None
+
+    def begin(self, ending: ExitStack, lock: int) -> None:
+        """Take the writer lock, until `ending` closes and so commits."""
+        connection = ending.enter_context(self._outer.writing(lock))
+        locks.note_stamp(connection, now(Prefix(connection, lock, 0)).stamp)
+        # `provisional` stops caches from keeping what may yet be rolled back.
+        self._connection = connection.execution_options(provisional=True)
 
     def check(self) -> None:
         """Raise if the transaction has failed.
 
         After a fault the database may have rolled back alone, and would commit what follows.
         """
-        if self._has_failed or self._connection.invalidated:
+        if self._has_failed or (self._connection and self._connection.invalidated):
             raise StorageError(f"{self.label}: the transaction has failed; run all of it again")
 
+    def connected(self) -> AbstractContextManager[Connection]:
+        return self._lent()
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        return self._lent()
+
     @contextmanager
-    def connected(self) -> Iterator[Connection]:
+    def _lent(self) -> Iterator[Connection]:
         self.check()
+        assert self._connection
         try:
             yield self._connection
         except (DBAPIError, self._driver_error) as error:
@@ -49,15 +66,10 @@ class _TransactionDatabase(Database):
             raise self._explain(getattr(error, "orig", None) or error) from error
 
     @contextmanager
-    def reading(self) -> Iterator[Connection]:
-        with self.connected() as connection:
-            yield connection
-
-    @contextmanager
     def writing(self, lock: int) -> Iterator[Connection]:
         if self._is_writing:  # this one would land in the middle of it
             raise self.waiting_for_itself(is_same_ledger=True)
-        with self.connected() as connection:
+        with self._lent() as connection:
             connection.exec_driver_sql("SAVEPOINT claimledger_write")
             try:
                 self._is_writing = True
@@ -97,6 +109,36 @@ class _TransactionDatabase(Database):
         """Do nothing: this transaction has the lock."""
 
 
+class LateDatabase(_TransactionDatabase):
+    """A transaction that begins at its first write, and then calls `on_begin`.
+
+    Until then it reads as if there were none. `was_left` says that a call ran outside it.
+    """
+
+    def __init__(self, outer: Database, ending: ExitStack, on_begin: Callable[[], None]) -> None:
+        super().__init__(outer)
+        self._ending, self._on_begin = ending, on_begin
+        self.was_left = False
+
+    def connected(self) -> AbstractContextManager[Connection]:
+        return super().connected() if self.has_begun else self._outer.connected()
+
+    def reading(self) -> AbstractContextManager[Connection]:
+        return super().reading() if self.has_begun else self._outer.reading()
+
+    @contextmanager
+    def writing(self, lock: int) -> Iterator[Connection]:
+        if not self.has_begun:
+            self.begin(self._ending, lock)
+            self._on_begin()
+        with super().writing(lock) as connection:
+            yield connection
+
+    def await_writers(self, ledger_id: int, instant: int) -> None:
+        if not self.has_begun:
+            self._outer.await_writers(ledger_id, instant)
+
+
 class _TransactionStore(Store):
     """The store that stands in for `outer`, on one thread, while a transaction is open."""
 
@@ -119,9 +161,9 @@ _open = _OpenTransactions()
 
 def current(store: Store) -> Store:
     """The store that this thread must use for `store`: that of its open transaction, if any."""
-    if store.restriction:
+    if store.whole is not store:
         whole = current(store.whole)
-        return store if whole is store.whole else whole.within(store.restriction)
+        return store if whole is store.whole else whole.borrowed(store.actor, store.restriction)
     while isinstance(store, _TransactionStore) and store.state == "committed":
         store = store.outer
     if isinstance(store, _TransactionStore):
@@ -137,11 +179,16 @@ def current(store: Store) -> Store:
 def committed(store: Store, what: str) -> Store:
     """Return the store, or raise `InputError` if it belongs to a transaction.
 
-    This is for calls that must not rest on entries that may yet be rolled back.
+    This is for calls that must not rest on entries that may yet be rolled back. They can still run
+    before a late transaction has begun.
     """
-    if isinstance(store.whole, _TransactionStore):
-        raise InputError(f"{what} cannot be part of a transaction; call it afterwards")
-    return store
+    inner, database = store.whole, store.database
+    if not isinstance(inner, _TransactionStore):
+        return store
+    if isinstance(database, LateDatabase) and not database.has_begun:
+        database.was_left = True
+        return committed(inner.outer.borrowed(store.actor, store.restriction), what)
+    raise InputError(f"{what} cannot be part of a transaction; call it afterwards")
 
 
 @contextmanager
@@ -150,16 +197,29 @@ def transaction(store: Store) -> Iterator[None]:
 
     So is what it writes to any of the ledger's scopes.
     """
-    store, inner = store.whole, None
+    database, ending = _TransactionDatabase(store.whole.database), ExitStack()
+    with _standing_in(store.whole, database, ending):
+        database.begin(ending, store.ledger.id)
+        yield
+
+
+@contextmanager
+def late_transaction(store: Store, on_begin: Callable[[], None]) -> Iterator[LateDatabase]:
+    """As `transaction`, but it takes the lock only to write, so extraction holds nobody up."""
+    ending = ExitStack()
+    database = LateDatabase(store.whole.database, ending, on_begin)
+    with _standing_in(store.whole, database, ending):
+        yield database
+
+
+@contextmanager
+def _standing_in(store: Store, database: _TransactionDatabase, ending: ExitStack) -> Iterator[None]:
+    inner = _open.within[store] = _TransactionStore(store, database)
     try:
-        with store.database.writing(store.ledger.id) as connection:
-            locks.note_stamp(connection, now(Prefix(connection, store.ledger.id, 0)).stamp)
-            database = _TransactionDatabase(store.database, connection)
-            inner = _open.within[store] = _TransactionStore(store, database)
+        with ending:
             yield
             database.check()
         inner.state = "committed"
     finally:
-        if inner:
-            del _open.within[store]
-            inner.state = "committed" if inner.state == "committed" else "rolled back"
+        del _open.within[store]
+        inner.state = "committed" if inner.state == "committed" else "rolled back"

@@ -106,6 +106,7 @@ from claimledger.results.surveys import (
     ShareGap,
     Stats,
 )
+from claimledger.results.tokens import Token
 from claimledger.results.versions import Comparison, SourceVersion, TextChange
 from claimledger.results.writes import (
     Erasure,
@@ -223,6 +224,7 @@ __all__ = [
     "Status",
     "Testimony",
     "TextChange",
+    "Token",
     "Unread",
     "ValueType",
     "Verdict",

@@ -14,7 +14,7 @@ from claimledger.results.base import (
 )
 
 
-class Entity(Result, frozen=True):
+class Entity(Result, frozen=True, forbid_unknown_fields=True):
     """A name, with the identifier that tells it from others of the same name."""
 
     name: str
@@ -274,6 +274,8 @@ class Requisition(Result, frozen=True):
 
 
 class Digest(Result, frozen=True):
+    """The outcome of `digest`."""
+
     digest: str
     known_at: str
     position: int

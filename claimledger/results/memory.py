@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec import field
+
 from claimledger.results.answers import Citation, Claim, Entity, Retraction, ViewedClaim
 from claimledger.results.base import FrozenMap, Result
 from claimledger.results.evidence import Item
@@ -27,7 +29,7 @@ class Source(Result, frozen=True):
     retraction: Retraction | None
     imported: bool
     about: str | None = None
-    tags: Mapping[str, str] = FrozenMap()
+    tags: Mapping[str, str] = field(default_factory=FrozenMap)
     scope: str | None = None
 
 

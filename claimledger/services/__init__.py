@@ -12,6 +12,8 @@ keys, checkpoints/          signing keys; signing, with timestamps and witnesses
 whole_files                 reading a small file, and creating a new one
 erasure                     erasing, with the holds and retention classes that govern it
 retention                   the notes that say when a class has not taken
+tokens, repeats             the server's bearer tokens; making a retried write happen once
+telemetry                   the span, duration and log record of each call
 admin                       opening, upgrading, rebuilding, backing up and restoring
 arguments, thread_pools     the types of calls' options; the threads of the async twins
 """

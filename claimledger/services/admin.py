@@ -32,7 +32,7 @@ def open_store(
     importing: bool,
 ) -> Store:
     check_settings(name, zone, importing)
-    actor = check_text(_login() if actor is None else actor, "actor", limit=200)
+    actor = check_actor(_login() if actor is None else actor)
     create = create and not read_only
     with ExitStack() as on_failure:
         opened = connect.connect(database, create=create, read_only=read_only)
@@ -43,6 +43,10 @@ def open_store(
             read_head(connection, row.id)  # refuses a newer format now, not at the first read
         on_failure.pop_all()
     return Store(opened, row, actor)
+
+
+def check_actor(actor: object) -> str:
+    return check_text(actor, "actor", limit=200)
 
 
 def _login() -> str:

@@ -218,6 +218,10 @@ def gist(entry: Entry) -> str:
     if body["defines"] == "key":
         lost = ", which was lost" * ("previous_signature" not in body)
         return f"key {body['public']} replaces {body['previous']}{lost}"
+    if body["defines"] == "token":
+        said = f"{body['role']} {body['holder']}" if "role" in body else "revoked"
+        within = " ".join(body.get("scopes", ()))
+        return ": ".join(filter(None, [f"token {body['name'][:12]}", said, within, entry.reason]))
     if body["defines"] == "pack":
         return f"pack {body['name']}: " + (
             f"hash {short(body['hash'])}" if "text" in body else "dropped"

@@ -308,5 +308,18 @@ feedback = _sectioned(
     Column("span_end", BigInteger),
 )
 
+# Not of the log at all: see `tables.replies`. `seen` lists the sections that its writer could see.
+replies = _table(
+    "replies",
+    _key("key", LargeBinary),
+    _required("kept_at", BigInteger),
+    _required("position", BigInteger),
+    Column("seen", Text),
+    Column("request", LargeBinary),
+    Column("reply", Text),
+    wide=True,
+)
+_index(replies, "by_time", INDEXED_LEDGER, "kept_at")
+
 APPEND_ONLY = (ledgers, entries, parts)
-DERIVED = tuple(table for table in metadata.tables.values() if table not in APPEND_ONLY)
+DERIVED = tuple(it for it in metadata.tables.values() if it not in (*APPEND_ONLY, replies))

@@ -17,6 +17,7 @@ from claimledger.ledger.erasure.slots import affected_slots
 from claimledger.ledger.log.bodies.records import ErasureBody
 from claimledger.ledger.log.catalog import LedgerRow
 from claimledger.ledger.tables.former_names import former_names
+from claimledger.ledger.tables.replies import blank_replies
 from claimledger.ledger.textindex.erasure import passage_counts, remove_texts
 from claimledger.ledger.verify.tables import rebuild
 from claimledger.ledger.write.appender import Appender
@@ -39,6 +40,7 @@ def erase(write: Appender, ledger: LedgerRow, plan: Plan, reason: str) -> int:
     write.append(body, reason)
     after = write.finish()
     scrub.owe(after.connection)
+    blank_replies(after, {plan.logged[it].header.scope for it in (*plan.whole, *plan.cut)})
     if _needs_rebuild(plan):
         _blank(after, body)
         return rebuild(after, ledger).position

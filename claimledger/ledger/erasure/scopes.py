@@ -14,7 +14,7 @@ from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.definitions import ScopeBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.tables.scopes import numbers_of
-from claimledger.ledger.tables.traces import of_hold, traced
+from claimledger.ledger.tables.traces import of_hold, of_token, traced
 from claimledger.model.names import name_key
 
 _SCOPE = bindparam("scope", type_=BigInteger)
@@ -36,9 +36,13 @@ _IDENTIFYING = re.compile(r"@|\d\D?\d\D?\d\D?\d\D?\d")
 
 
 def seeds_of_scope(prefix: Prefix, name: str) -> Seeds:
-    """A scope's definition, which takes its entries along. A hold may name one that has none."""
+    """A scope's definition, which takes its entries along, and the tokens that name it.
+
+    A hold may name a scope that has no entries.
+    """
     defined = numbers_of(prefix, [name]).values()
-    return Seeds([*defined] or [it.number for it in traced(prefix, [of_hold(name)])], scope=name)
+    naming = traced(prefix, [of_token(name)] if defined else [of_token(name), of_hold(name)])
+    return Seeds([*defined, *(it.number for it in naming)], scope=name)
 
 
 def entries_in(prefix: Prefix, scope: int) -> dict[int, str]:

@@ -17,6 +17,7 @@ from claimledger.ledger.log.bodies.notes import NoteBody
 from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import ActionBody, ErasureBody, ReceiptBody
 from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.log.bodies.tokens import TokenBody
 from claimledger.ledger.log.entries import StoredEntry
 from claimledger.ledger.log.passages import has_its_parts
 from claimledger.model.checks import LARGEST_WHOLE, LONGEST_TEXT, check_text, check_whole
@@ -87,6 +88,8 @@ def _check_meaning(body: Body, entry: StoredEntry) -> None:
             check_scope(name)
         case ScopeBody():
             check_whole(len(set(body.joins)) * (body.name is None), "what it joins", 2)
+        case TokenBody():
+            format_instant(body.expires or 0)
         case SettingsBody():
             parse_zone(body.zone)
         case PredicateBody():

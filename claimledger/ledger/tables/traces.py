@@ -35,6 +35,7 @@ from claimledger.ledger.log.bodies.records import (
     RulingBody,
 )
 from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.log.bodies.tokens import TokenBody
 from claimledger.ledger.tables.questions import questions_in
 from claimledger.model.names import name_key
 
@@ -63,6 +64,7 @@ class Trace(NamedTuple):
     - "namesake", a claim's subject among the candidates of an answer, which cite nothing;
     - "summary", in the result of a read that may not cite all that it drew on;
     - "hold", what a hold is on, and "judged", the scope that a judgement is in;
+    - "token", a scope that a token names;
     - "file", the name or the hash of an original;
     - "note", which every note has, so that the queue finds them;
     - "question", what a receipt asked, so that `impact` finds it: see `questions`.
@@ -110,6 +112,10 @@ def of_namesake(name: str, identifier: str) -> Trace:
 def of_hold(scope: str | None = None, source: str | None = None) -> Trace:
     """That of the holds on a scope or a source. With neither, that of all the other holds."""
     return Trace("hold", f"{scope or ''}\n{source or ''}")
+
+
+def of_token(scope: str) -> Trace:
+    return Trace("token", scope)
 
 
 def traces_in(
@@ -160,6 +166,8 @@ def _in_body(body: Body | None) -> Iterator[Trace]:
             yield from [of_entry(body.approves)] if body.approves else ()
         case ScopeBody():
             yield from map(of_entry, body.joins)
+        case TokenBody():
+            yield from map(of_token, (*body.scopes, *body.also))
         case HoldBody():
             yield of_hold(body.scope, body.source)
             yield from [Trace("scope", body.scope)] if body.scope else ()

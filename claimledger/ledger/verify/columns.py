@@ -12,7 +12,7 @@ from sqlalchemy.types import TypeEngine
 
 from claimledger.errors import VerificationError
 from claimledger.ledger.db.prefix import Prefix, in_ledger
-from claimledger.ledger.db.schema import DERIVED, entries, ledgers, metadata, parts
+from claimledger.ledger.db.schema import APPEND_ONLY, DERIVED, entries, ledgers, metadata, parts
 
 _STORAGE_CLASSES = {int: "integer", str: "text", bytes: "blob"}
 _DEFINITION = text("SELECT sql FROM sqlite_master WHERE name = :name")
@@ -26,7 +26,7 @@ def check_tables(prefix: Prefix, after: int | None = None) -> None:
     """
     connection = prefix.connection
     stored = inspect(connection).get_multi_columns(filter_names=list(metadata.tables))
-    for table in metadata.tables.values():
+    for table in (*APPEND_ONLY, *DERIVED):
         if (columns := stored.get((None, table.name))) is None and table in DERIVED:
             continue
         types = {each["name"]: _kind(each["type"]) for each in columns or ()}

@@ -25,6 +25,7 @@ from claimledger.ledger.log.bodies.records import (
     RulingBody,
 )
 from claimledger.ledger.log.bodies.sources import ClaimBody
+from claimledger.ledger.log.bodies.tokens import TokenBody
 from claimledger.ledger.tables.claims import known_names, scopes_naming
 from claimledger.ledger.tables.judgements import read_identities
 from claimledger.ledger.tables.scopes import members_of, read_scopes, scopes_of
@@ -77,6 +78,8 @@ class Audiences:
             case ActorBody() if is_restricted:
                 return self.before.home
             case ReceiptBody() | ActionBody() | ActorBody() | HoldBody() | ErasureBody():
+                return PRIVATE
+            case TokenBody():
                 return PRIVATE
             case SettingsBody():
                 return None

@@ -1,4 +1,4 @@
-"""Scopes, the sections of the derived tables, and the vocabulary of each block of the index."""
+"""Scopes, the sections of the derived tables, the vocabulary of the index, and kept replies."""
 
 import json
 from collections.abc import Mapping
@@ -77,6 +77,17 @@ def upgrade() -> None:
     _date_erasures()
     _index_for_erasure()
     op.add_column("claimledger_touched", sa.Column("until", sa.BigInteger))
+    op.create_table(
+        "claimledger_replies",
+        _key("ledger_id", sa.Integer()),
+        _key("key", sa.LargeBinary()),
+        sa.Column("kept_at", sa.BigInteger, nullable=False),
+        sa.Column("position", sa.BigInteger, nullable=False),
+        sa.Column("seen", sa.Text),
+        sa.Column("request", sa.LargeBinary),
+        sa.Column("reply", sa.Text),
+    )
+    _index("replies", "by_time", [_LEDGER, "kept_at"])
 
 
 def _divide(table: str, added: dict[str, int | str]) -> None:

@@ -8,7 +8,7 @@ from sqlalchemy.exc import DBAPIError
 
 import claimledger
 from claimledger import VerificationError
-from claimledger.ledger.db.schema import APPEND_ONLY, DERIVED, metadata
+from claimledger.ledger.db.schema import APPEND_ONLY, DERIVED
 from claimledger.ledger.textindex import BLOCK
 from support import verifier
 from support.embedder import SubjectEmbedder
@@ -158,7 +158,7 @@ def tamperings(table, rows):
             break
 
 
-@pytest.mark.parametrize("table", metadata.tables.values(), ids=lambda table: table.name)
+@pytest.mark.parametrize("table", [*APPEND_ONLY, *DERIVED], ids=lambda table: table.name)
 def test_verify_catches_a_change_to_any_column_and_any_row_deleted_added_or_swapped(
     db, everything, table
 ):
@@ -190,7 +190,7 @@ ODD = {bool: "2 * {}", int: "{} % 1000 + 0.5", str: "CAST({} AS BLOB)", bytes: "
 
 
 @pytest.mark.parametrize("db", ["sqlite"], indirect=True)
-@pytest.mark.parametrize("table", metadata.tables.values(), ids=lambda table: table.name)
+@pytest.mark.parametrize("table", [*APPEND_ONLY, *DERIVED], ids=lambda table: table.name)
 def test_verify_catches_a_value_that_a_reader_would_coerce(db, everything, table):
     with prompt(db) as sql:
         guards = [text for (text,) in sql("SELECT sql FROM sqlite_master WHERE type = 'trigger'")]

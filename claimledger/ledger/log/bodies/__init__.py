@@ -3,8 +3,8 @@
 This decides stored bytes: change it only as `model.formats` says.
 
 `sources` has sources and their claims, `definitions` what stands until it is defined again, and
-`records` most other kinds, from a ruling to an erasure. `notes`, `originals` and `keys` have one
-each. Here they are encoded and decoded.
+`records` most other kinds, from a ruling to an erasure. `notes`, `originals`, `keys` and `tokens`
+have one each. Here they are encoded and decoded.
 """
 
 from functools import cache
@@ -39,6 +39,7 @@ from claimledger.ledger.log.bodies.records import (
     RulingBody,
 )
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
+from claimledger.ledger.log.bodies.tokens import TokenBody
 from claimledger.model import canonical
 from claimledger.model.formats import FIRST, LATEST, SECOND, rule_for
 from claimledger.model.values import TEMPORAL_TYPES
@@ -53,6 +54,7 @@ Definition = (
     | PredicateBody
     | ScopeBody
     | KeyBody
+    | TokenBody
 )
 Body = (
     SourceBody
@@ -121,7 +123,8 @@ def version_needed(body: Body | None) -> int:
     is_temporal = isinstance(body, ClaimBody | PredicateBody) and body.value_type in TEMPORAL_TYPES
     fields = _SINCE_SECOND.get(type(body), "").split()
     uses_field = any(getattr(body, name) not in (None, False, ()) for name in fields)
-    return SECOND if is_temporal or uses_field or isinstance(body, ScopeBody | KeyBody) else FIRST
+    is_new = isinstance(body, ScopeBody | KeyBody | TokenBody)
+    return SECOND if is_temporal or uses_field or is_new else FIRST
 
 
 def kind_of(body: Body) -> str:
