@@ -14,7 +14,9 @@ from claimledger.facade.view import View
 from claimledger.ledger.db.connect import Location
 from claimledger.model.checks import shown
 from claimledger.model.time import TimeLike
+from claimledger.results import Token
 from claimledger.services import thread_pools
+from claimledger.services.receipts import ReadResult
 from claimledger.services.thread_pools import run
 
 # A type checker cannot see methods that are added at run time, so a generated stub shows it them.
@@ -99,9 +101,29 @@ class AsyncLedger(LedgerTwins):
 
     def within(self, scope: str, *, also: Iterable[str] = ()) -> Self:
         """As `Ledger.within`. It touches no database, so it is not awaited."""
-        restricted = type(self)(self._plain.within(scope, also=also))
-        restricted._ledger = self._ledger  # whose threads and transactions it shares
-        return restricted
+        return self._lent(self._plain.within(scope, also=also))
+
+    def acting_as(self, actor: str) -> Self:
+        """As `Ledger.acting_as`. It touches no database, so it is not awaited."""
+        return self._lent(self._plain.acting_as(actor))
+
+    def _lent(self, plain: Ledger) -> Self:
+        twin = type(self)(plain)
+        twin._ledger = self._ledger  # whose threads and transactions it shares
+        return twin
+
+    async def authenticate(self, secret: str) -> Token | None:
+        """As `Ledger.authenticate`."""
+        return await run(self._ledger, partial(self._plain.authenticate, secret), may_wait=False)
+
+    async def once(
+        self, key: str, write: Callable[[Ledger], ReadResult], *, request: str | bytes = ""
+    ) -> dict[str, Any]:
+        """As `Ledger.once`. `write` runs on a thread, and is given a `Ledger` to write with."""
+        plain = self._plain
+        return await run(
+            self._ledger, lambda: plain.once(key, lambda: write(plain), request=request)
+        )
 
     async def position(self) -> int:
         """How many entries the log has now."""
@@ -131,7 +153,7 @@ class AsyncLedger(LedgerTwins):
             yield self
 
     async def close(self) -> None:
-        if self.scope is None:
+        if self.scope is None and self._plain is self._ledger:
             await run(self._ledger, self._ledger.close)
             thread_pools.shut_down(self._ledger)
 

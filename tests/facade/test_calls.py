@@ -1,5 +1,6 @@
 """The table of calls, and the async twins that are made from it."""
 
+import asyncio
 import inspect
 from datetime import timedelta
 
@@ -40,3 +41,14 @@ def test_options_are_spelt_out():
 def test_a_ledgers_call_is_a_read_only_if_it_is_the_views_made_now():
     for name, call in LEDGER_CALLS.items():
         assert (call.read is not None) == call.method.__doc__.startswith(f"`View.{name}`, now")
+
+
+def test_a_twin_can_act_as_another_and_write_once(memory):
+    async def act():
+        async with AsyncLedger(memory).acting_as("bot") as bot:  # which closes nothing
+            replies = [await bot.once("key", lambda it: it.record("paid")) for _ in range(2)]
+            return replies, await bot.authenticate("made up")
+
+    (first, again), token = asyncio.run(act())
+    assert (first, token) == (again, None)
+    assert [it.actor for it in memory.as_of().log(kind="action")] == ["bot"]
