@@ -14,6 +14,7 @@ from claimledger.server.callers import Caller
 from claimledger.server.problems import Problem
 from claimledger.server.roles import POWERS
 from claimledger.server.settings import PAGE, Settings
+from claimledger.server.telemetry import noting_receipts
 
 # What a read takes besides its own arguments: they are those of `as_of`.
 VIEWPOINT = ("known_at", "valid_at", "reference", "retention")
@@ -69,6 +70,7 @@ class Access:
     ledger: Ledger
     settings: Settings
 
+    @noting_receipts
     def call(self, name: str, /, **arguments: Any) -> Any:
         """Make a call, if the caller's role allows it, and return its result or a `Download`.
 
