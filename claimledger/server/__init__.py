@@ -9,6 +9,7 @@ Start with `app`, which puts it together. Every call, by whichever way it comes,
     callers, roles    the scopes that a caller may act in, and the calls that a role may make
     access            one caller's calls on one ledger
     problems          errors, as RFC 9457 has them
+    telemetry         each request's span, duration and line of the access log
     api/, mcp         the routes with their OpenAPI schema; MCP over HTTP
     console/          the pages
     schedule          checkpoints and verification, at intervals

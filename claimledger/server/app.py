@@ -12,11 +12,12 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 import claimledger
-from claimledger.server import api
+from claimledger.server import api, mcp
 from claimledger.server.gate import Gate
 from claimledger.server.guard import Guard
 from claimledger.server.problems import problem_of
 from claimledger.server.settings import DEFAULT_BODY, DEFAULT_RATE, IdentityProvider, Settings
+from claimledger.server.telemetry import Telemetry
 
 _WARMING = "On 3 March 2025 I moved to Bristol, and Dana Royle became the CEO of Kelpworks Ltd."
 
@@ -43,19 +44,26 @@ def create_app(
             trial.define("trial")
             trial.checkpoint(key, public_key=public_key)
 
+    tools = mcp.Endpoint(gate)
+
     @asynccontextmanager
     async def lifespan(_: Starlette) -> AsyncIterator[None]:
         with closing(gate):
             await gate.run(lambda: _warm(gate))
-            yield
+            async with tools.running():
+                yield
 
     async def health(_: Request) -> Response:
         await gate.check_database()
         return JSONResponse({"status": "ok"})
 
     app = Starlette(
-        routes=[Route("/health", health), *api.routes(gate)],
-        middleware=[Middleware(Guard, gate)],
+        routes=[
+            Route("/health", health),
+            Route("/mcp", tools, methods=["POST"]),
+            *api.routes(gate),
+        ],
+        middleware=[Middleware(Telemetry), Middleware(Guard, gate)],
         exception_handlers={HTTPException: lambda _, error: problem_of(error).response()},
         lifespan=lifespan,
     )

@@ -6,7 +6,7 @@ from typing import Annotated, Any, NamedTuple, cast
 
 from pydantic import Field
 
-from claimledger import RefusedError, View
+from claimledger import RefusedError, Requisition, View
 from claimledger.facade.calls import VIEW_CALLS
 from claimledger.integrations.mcp.arguments import (
     Budget,
@@ -23,7 +23,6 @@ from claimledger.integrations.mcp.arguments import (
     own_thread,
 )
 from claimledger.integrations.mcp.terms import Terms
-from claimledger.results import Requisition
 
 Tool = Callable[..., dict[str, Any]]
 
