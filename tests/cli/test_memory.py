@@ -44,7 +44,7 @@ TURNS = [{"role": "user", "content": "Is kelp a plant?"}, {"role": "assistant", 
     "content",
     [
         json.dumps(TURNS, indent=2),
-        json.dumps({"messages": TURNS}),
+        json.dumps({"model": "any", "messages": TURNS}),
         "\ufeff" + "".join(json.dumps(turn) + "\r\n\r\n" for turn in TURNS),
     ],
     ids=["list", "request", "lines"],

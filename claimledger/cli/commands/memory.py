@@ -143,7 +143,9 @@ def _parsed(content: str, place: str) -> object:
     if values in ([], [[]]):
         raise InputError(f"{place} has no messages; give what is to be remembered")
     [only, *others] = values
-    if not others and isinstance(only, dict) and only.keys() == {"messages"}:
+    if not others and isinstance(only, dict) and "messages" in only and "role" not in only:
+        if beside := sorted(only.keys() - {"messages"}):
+            warn(f"note: {place}: left out: {wording.some(beside, 5)}, beside the messages")
         return only["messages"]
     return values if others else only
 
