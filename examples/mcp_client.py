@@ -2,7 +2,7 @@
 
     export CLAIMLEDGER_TOKEN=$(claimledger token add concierge --role writer --scope user/8f3a)
     claimledger serve &
-    CLAIMLEDGER_URL=http://127.0.0.1:8000 python examples/mcp_client.py
+    CLAIMLEDGER_URL=http://127.0.0.1:8420 python examples/mcp_client.py
 
 The token fixes the ledger, the actor and the scope. No tool has an argument for them.
 """
@@ -31,10 +31,12 @@ async def main(url: str, token: str) -> None:
             return result.structured_content
 
         print("Tools:", *(tool.name for tool in (await client.list_tools()).tools))
-        await call("remember", text="I live in Bristol.", role="user", speaker="Ana Roe")
-        print((await call("context", question="Where does she live?", user="Ana Roe"))["prompt"])
+        await call("remember", text="I live in Bristol.", role="user", speaker="Imara Doyle")
+        print(
+            (await call("context", question="Where does she live?", user="Imara Doyle"))["prompt"]
+        )
         for predicate in ("residence", "phone"):
-            found = await call("require", subject="Ana Roe", predicate=predicate)
+            found = await call("require", subject="Imara Doyle", predicate=predicate)
             known = f"refused as {found['cause']}" if found["refused"] else found["value"]
             action = f"asked for her {predicate}" if found["refused"] else f"used her {predicate}"
             await call("record", action=action, receipts=[found["receipt"]])

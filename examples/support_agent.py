@@ -3,7 +3,7 @@
     pip install pydantic-ai-slim
     export CLAIMLEDGER_TOKEN=$(claimledger token add support --role writer --scope user/8f3a)
     claimledger serve &
-    CLAIMLEDGER_URL=http://127.0.0.1:8000 python examples/support_agent.py
+    CLAIMLEDGER_URL=http://127.0.0.1:8420 python examples/support_agent.py
 
 Its model is a script, so it needs no key. For a real one, give `Agent` that model's name.
 """
@@ -22,7 +22,7 @@ from pydantic_ai.models.function import AgentInfo, FunctionModel
 
 CUSTOMER = "Ana Roe"
 TURNS = (
-    "I live in Leeds. Please send me a new card.",
+    "I live in Leeds now. Please send me a new card.",
     "It never came. Leeds is behind me, home is by the sea.",
     "I live in Whitby now.",
 )
