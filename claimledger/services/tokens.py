@@ -167,7 +167,8 @@ def _expiry(given: TimeLike | timedelta, present: int, zone: tzinfo) -> int:
     elif is_age(given):
         end = present + read_age(given)
     else:
-        end = parse_moment(given, zone, "expires").latest
+        moment = parse_moment(given, zone, "expires")
+        end = moment.earliest if moment.precision == "instant" else moment.end
     if end > present + _LONGEST_LIFE.total_seconds() * SECOND:
         raise InputError("expires is over a century away; leave it out, and the token will last")
     if end <= present:

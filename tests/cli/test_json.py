@@ -22,8 +22,8 @@ def test_every_command_with_a_result_has_the_flag():
         for name, command in commands(main)
         if not any("--json" in option.opts for option in command.params)
     }
-    # A shell script, a narrated tour and a server.
-    assert lacking == {"completion", "demo", "mcp"}
+    # A shell script, a narrated tour and the servers.
+    assert lacking == {"completion", "demo", "mcp", "serve"}
 
 
 def test_keygen_gives_the_public_key_and_never_the_private_one(run):

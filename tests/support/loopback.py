@@ -1,4 +1,4 @@
-"""An HTTP server on loopback, which answers each POST with a function's reply."""
+"""An HTTP server on loopback, which answers each GET or POST with a function's reply."""
 
 import os
 import socket
@@ -52,7 +52,7 @@ def serving(answer):
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            body = self.rfile.read(int(self.headers["Content-Length"]))
+            body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
             reply = answer(Request(self.path, self.headers, body))
             with suppress(ConnectionError):  # the client may have given up
                 if isinstance(reply, Reply):
@@ -63,6 +63,8 @@ def serving(answer):
                     reply = [reply.body]
                 for chunk in reply:
                     self.wfile.write(chunk)
+
+        do_GET = do_POST
 
         def log_message(self, *_):
             pass

@@ -25,9 +25,9 @@ class Served:
     def token(self, role, name=None, **terms):
         return claimledger.add_token(self.db, name or role, role=role, **terms).secret
 
-    def post(self, token, call, /, *, ledger="default", key=None, file=None, **arguments):
-        """The reply to a call. `file` is a name and its bytes, and `key` an idempotency key."""
-        headers = bearing(token) | ({} if key is None else {"Idempotency-Key": key})
+    def post(self, token, call, /, *, ledger="default", once=None, file=None, **arguments):
+        """The reply to a call. `file` is a name and its bytes, and `once` an idempotency key."""
+        headers = bearing(token) | ({} if once is None else {"Idempotency-Key": once})
         path = f"/v1/ledgers/{ledger}/{call}"
         if file is None:
             return self.http.post(path, headers=headers, json=arguments)

@@ -313,7 +313,7 @@ replies = _table(
     "replies",
     _key("key", LargeBinary),
     _required("kept_at", BigInteger),
-    _required("position", BigInteger),
+    _required("done_by", BigInteger),
     Column("seen", Text),
     Column("request", LargeBinary),
     Column("reply", Text),

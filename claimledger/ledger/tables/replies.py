@@ -22,7 +22,7 @@ _KEPT_FOR = 7 * 24 * 3600 * SECOND
 _SWEEPING = 256 // 64
 
 _FIND = Prepared(
-    select(*replies.c["position", "request", "reply"]).where(
+    select(*replies.c["done_by", "request", "reply"]).where(
         in_ledger(replies), replies.c.key == bindparam("key", type_=LargeBinary)
     )
 )

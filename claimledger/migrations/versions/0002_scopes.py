@@ -82,7 +82,7 @@ def upgrade() -> None:
         _key("ledger_id", sa.Integer()),
         _key("key", sa.LargeBinary()),
         sa.Column("kept_at", sa.BigInteger, nullable=False),
-        sa.Column("position", sa.BigInteger, nullable=False),
+        sa.Column("done_by", sa.BigInteger, nullable=False),
         sa.Column("seen", sa.Text),
         sa.Column("request", sa.LargeBinary),
         sa.Column("reply", sa.Text),

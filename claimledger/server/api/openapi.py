@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from claimledger import Entity
+from claimledger import Entity, PredicateGap, ShareGap, ViewedSource
 from claimledger.results import base
 from claimledger.server import problems
 from claimledger.server.access import DOWNLOADS
@@ -34,6 +34,8 @@ _KEY = {
 _FILE = {"type": "string", "format": "binary"}
 _PROBLEM = {"$ref": "#/components/responses/Problem"}
 _PROBLEMS = {"4XX": _PROBLEM, "5XX": _PROBLEM}
+# These are sent where their base is declared, so the base has their fields too, as optional ones.
+_FULLER = (PredicateGap, ShareGap, ViewedSource)
 
 
 class Health(msgspec.Struct):
@@ -43,7 +45,7 @@ class Health(msgspec.Struct):
 @cache
 def document() -> bytes:
     """The schema, as JSON."""
-    shapes = [Health, problems.ProblemDetails]
+    shapes: list[Any] = [Health, problems.ProblemDetails, *_FULLER]
     shapes += [
         it for each in OPERATIONS.values() for it in (each.json, each.form, each.reply) if it
     ]
@@ -90,6 +92,9 @@ def _tidy(schemas: dict[str, Any]) -> None:
             field.pop("default", None)
         if name in always_whole:
             schema["required"] = list(schema["properties"])
+    for fuller in _FULLER:
+        declared = schemas[fuller.__mro__[1].__name__]
+        declared["properties"] |= schemas.pop(fuller.__name__)["properties"]
     for form in filter(None, (each.form for each in OPERATIONS.values())):
         schema = schemas[form.__name__]
         schema["properties"]["file"] = _FILE
