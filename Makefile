@@ -8,7 +8,8 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: .venv/.installed
 	$(BIN)/claimledger demo
 
-test: .venv/.developing
+# Without npm, the test of the TypeScript example skips.
+test: .venv/.developing $(if $(shell command -v npm),examples/typescript/node_modules)
 	$(BIN)/pytest -n auto --maxprocesses 4
 
 lint: .venv/.developing
@@ -29,3 +30,7 @@ $(BIN)/pip:
 .venv/.developing: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
 	touch $@ .venv/.installed
+
+examples/typescript/node_modules: examples/typescript/package-lock.json
+	cd examples/typescript && npm ci --ignore-scripts --no-audit --no-fund --loglevel=error
+	touch $@

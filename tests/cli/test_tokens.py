@@ -12,7 +12,7 @@ def test_the_token_alone_is_printed_and_never_again(run):
         token = ledger.authenticate(secret)
     assert (token.scopes, token.also, token.actor) == (("user/*",), ("policies",), "tester")
     assert token.id in added.stderr
-    listed, log = run("token list").stdout, run("log").stdout
+    listed, log = run("token list").stdout, " ".join(run("log").stdout.split())
     assert all(it in listed for it in (token.id, "support", "writer", "active until"))
     assert f"token {token.id}: writer support: user/*" in log
     assert secret not in listed + log + run("token list --json").stdout

@@ -75,6 +75,14 @@ def test_a_reply_is_the_librarys_result_at_the_viewpoint_asked_for(own):
         assert len(own.call("receipts", reference="K1")["items"]) == 1
 
 
+def test_a_prompt_is_sent_if_asked_for_and_a_replay_gives_it_again(own):
+    own.call("ingest", text=NOTE, source="release")
+    assert "prompt" not in own.call("context", question="Who is the CEO?")
+    shown = own.call("context", question="Who is the CEO?", prompt=True)
+    assert NOTE in shown["prompt"]
+    assert own.call("replay", receipt=shown["receipt"], prompt=True)["prompt"] == shown["prompt"]
+
+
 def test_require_is_strict_and_its_refusal_has_the_evidence(own):
     asked = {"subject": "Ana Roe", "predicate": "residence"}
     own.call("remember", messages="I live in Leeds.", user="Ana Roe", time="2025-01-05")

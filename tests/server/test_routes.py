@@ -97,7 +97,8 @@ def test_a_role_makes_its_own_calls_and_no_others(full, tenants, role):
             arguments = ({} if call in WHOLE else {"scope": ANA}) | tenants.arguments[call]
             reply = full.post(token, call, **arguments)
             is_allowed = call in ALLOWED[role].split()
-            assert reply.status_code == (200 if is_allowed else 403), (call, reply.text)
+            wanted = 422 if call == "seal" else 200  # this ledger is not importing
+            assert reply.status_code == (wanted if is_allowed else 403), (call, reply.text)
             check_against(schema, call, reply)
             added = (
                 ledger.as_of().log(limit=ledger.position - before)

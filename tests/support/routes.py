@@ -87,7 +87,7 @@ def _arguments(ana, held):
             "predicate": "free",
             "values": _differing(first),
         },
-        "context": {"question": "Where do I live?", "thread": "chat"},
+        "context": {"question": "Where do I live?", "thread": "chat", "prompt": True},
         "correct": {"claim_id": spare[0], "value": "Ayr", **why},
         "decide": {"conflict": conflicts["ceo"].id, "winner": "Dana Royle", **why},
         "decide_many": {"policy": "latest", "dry_run": True, **why},

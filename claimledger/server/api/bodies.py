@@ -2,20 +2,21 @@
 
 import codecs
 from contextlib import suppress
-from decimal import Decimal
+from decimal import Decimal, InvalidOperation
 from typing import Any, NamedTuple
 
 import msgspec
 from starlette.datastructures import UploadFile
 from starlette.requests import Request
 
-from claimledger import InputError
+from claimledger import Entity, InputError
 from claimledger.server.access import upload
 from claimledger.server.api.operations import OPERATIONS, Operation
 from claimledger.server.problems import Problem
 
 _FORM = "multipart/form-data"
 _MOST_FIELDS = 200
+_ROWS_OF_CLAIMS = {"claim_many": "rows", "propose_many": "proposals"}
 
 
 class Body(NamedTuple):
@@ -27,6 +28,8 @@ class Body(NamedTuple):
     def for_call(self, operation: Operation) -> dict[str, Any]:
         """The arguments, with the file in the one that takes it."""
         given = dict(self.arguments)
+        if rows := _ROWS_OF_CLAIMS.get(operation.name):
+            given[rows] = list(map(_with_entities, given[rows]))
         if self.file is None or operation.upload is None:
             return given
         name, content = self.file
@@ -38,6 +41,16 @@ class Body(NamedTuple):
             case "packs":
                 return given | {"packs": [upload(name, content)]}
         return given | {operation.upload: upload(name, content)}
+
+
+def _with_entities(row: dict[str, Any]) -> dict[str, Any]:
+    """A row whose subject and value are entities, if they can be. The library checks the rest."""
+    entities = {}
+    for name in ("subject", "value"):
+        if isinstance(row.get(name), dict):
+            with suppress(msgspec.ValidationError):
+                entities[name] = msgspec.convert(row[name], Entity)
+    return row | entities
 
 
 async def read_body(request: Request, operation: Operation) -> Body:
@@ -59,9 +72,10 @@ async def read_body(request: Request, operation: Operation) -> Body:
 
 def _exact(text: str) -> float:
     """A JSON number as a float, unless that would quietly change an amount."""
-    if Decimal(repr(number := float(text))) != Decimal(text):
-        raise Problem(422, "invalid-input", f"the number {text[:60]} has too many digits; quote it")
-    return number
+    with suppress(InvalidOperation):
+        if Decimal(repr(number := float(text))) == Decimal(text):
+            return number
+    raise Problem(422, "invalid-input", f"the number {text[:60]} has too many digits; quote it")
 
 
 _JSON = msgspec.json.Decoder(float_hook=_exact)
@@ -95,7 +109,7 @@ def _field(texts: list[str], hint: Any) -> object:
     readings: list[object] = [texts]
     if len(texts) == 1:
         readings.insert(0, texts[0])
-        with suppress(msgspec.DecodeError, RecursionError):
+        with suppress(msgspec.DecodeError, RecursionError, Problem):
             if not isinstance(parsed := _JSON.decode(texts[0]), str | None):
                 readings.insert(0, parsed)
     for reading in readings:

@@ -72,10 +72,11 @@ def _answered(gate: Gate, request: Request, operation: Operation, body: Body) ->
     key = request.headers.get("idempotency-key")
     if key is not None and operation.name in WRITES:
         return _once(access, key, operation, body, arguments)
+    wants_prompt = arguments.pop("prompt", False)
     result = _result(access, operation, arguments)
     if isinstance(result, Download):
         return sending(result)
-    return _json(result.to_dict())
+    return _json(result.to_dict() | ({"prompt": result.to_prompt()} if wants_prompt else {}))
 
 
 def _result(access: Access, operation: Operation, arguments: dict[str, Any]) -> Any:

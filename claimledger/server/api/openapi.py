@@ -78,7 +78,7 @@ def document() -> bytes:
 
 
 def _tidy(schemas: dict[str, Any]) -> None:
-    """Say which fields are always sent, and give each form its file.
+    """Say which fields are always sent, and add those that the types lack.
 
     msgspec describes what it would accept, so it calls a result's field with a default optional.
     """
@@ -95,6 +95,8 @@ def _tidy(schemas: dict[str, Any]) -> None:
     for fuller in _FULLER:
         declared = schemas[fuller.__mro__[1].__name__]
         declared["properties"] |= schemas.pop(fuller.__name__)["properties"]
+    for reply in (each.reply for each in OPERATIONS.values() if each.has_prompt):
+        schemas[reply.__name__]["properties"]["prompt"] = {"type": ["string", "null"]}
     for form in filter(None, (each.form for each in OPERATIONS.values())):
         schema = schemas[form.__name__]
         schema["properties"]["file"] = _FILE

@@ -91,6 +91,11 @@ class Operation:
         return msgspec.defstruct(f"{self._title}Reply", [(self.name, hint)])
 
     @property
+    def has_prompt(self) -> bool:
+        """Whether its result has a text for a model, which another language could not lay out."""
+        return hasattr(self.reply, "to_prompt")
+
+    @property
     def _title(self) -> str:
         return self.name.title().replace("_", "")
 
@@ -105,6 +110,8 @@ class Operation:
         if self.name in VIEW_CALLS:
             hints = typing.get_type_hints(Ledger.as_of)
             found = {it: Argument(argument_shape(hints[it]), False) for it in VIEWPOINT} | found
+        if self.has_prompt:
+            found["prompt"] = Argument(bool, False, "Add its `prompt`: cited text for a model.")
         if not self.has_own_scope:
             found |= {name: Argument(it, False, said) for name, (it, said) in _RESTRICTION.items()}
         return found
