@@ -16,7 +16,7 @@ from claimledger.model.checks import shown
 from claimledger.model.time import TimeLike
 from claimledger.results import Token
 from claimledger.services import thread_pools
-from claimledger.services.receipts import ReadResult
+from claimledger.services.receipts import Auditing, ReadResult
 from claimledger.services.thread_pools import run
 
 # A type checker cannot see methods that are added at run time, so a generated stub shows it them.
@@ -134,7 +134,7 @@ class AsyncLedger(LedgerTwins):
         known_at: TimeLike | int | None = None,
         valid_at: TimeLike | None = None,
         *,
-        receipts: bool | None = None,
+        receipts: Auditing = None,
         reference: str | None = None,
         retention: str | None = None,
     ) -> AsyncView:

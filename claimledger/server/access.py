@@ -64,11 +64,15 @@ def upload(name: str, content: bytes) -> BinaryIO:
 
 @dataclass(frozen=True)
 class Access:
-    """`ledger` acts as the caller, within their scope, but knows nothing of roles: use `call`."""
+    """`ledger` acts as the caller, within their scope, but knows nothing of roles: use `call`.
+
+    If it `is_review`, its receipts are marked as those of someone looking the ledger over.
+    """
 
     caller: Caller
     ledger: Ledger
     settings: Settings
+    is_review: bool = False
 
     @noting_receipts
     def call(self, name: str, /, **arguments: Any) -> Any:
@@ -84,7 +88,8 @@ class Access:
         if name in VIEW_CALLS:
             # To `receipts` and `impact`, a reference is the case to look at, and not to add to.
             viewpoint = given.keys() & VIEWPOINT - call.arguments.keys()
-            view = self.ledger.as_of(receipts=True, **{it: given.pop(it) for it in viewpoint})
+            terms = {it: given.pop(it) for it in viewpoint}
+            view = self.ledger.as_of(receipts="review" if self.is_review else True, **terms)
             return _made(call, view, given)
         given |= self._own_arguments(name, given)
         if name in DOWNLOADS:

@@ -303,6 +303,8 @@ def _sources(
     retracted: bool,
     limit: int | None,
     claims: bool = False,
+    offset: int = 0,
+    span: Sequence[int] | None = None,
 ) -> Listing[Source]:
     if names and prefix is not None:
         raise InputError("give names or a prefix, not both")
@@ -315,11 +317,12 @@ def _sources(
         found = sources.versions_under(reader.prefix, start, textless=claims)
     if not check_flag(retracted, "retracted"):
         found = [each for each in found if not each.retracted]
+    found = found[: -check_whole(offset, "offset", 0) or None]
     last = found if limit is None else found[-check_whole(limit, "limit", 1) :]
     read = sources.read_versions(reader.prefix, last)
     if claims:
         read = source_claims.with_claims(reader, list(read), in_full=bool(names))
-    listing = listing_of(reader, read)
+    listing = listing_of(reader, read if span is None else source_claims.excerpts(read, span))
     return amended(listing, truncated=len(last) < len(found))
 
 
@@ -392,10 +395,11 @@ def _receipts(
     reference: str | None,
     since: int | None,
     claim: str | None,
+    case: str | None = None,
     **page: Unpack[Page],
 ) -> Listing[Receipt]:
     claims = None if claim is None else [c.entry for c in claims_identified(reader.prefix, claim)]
-    wanted = receipts.ReceiptFilter(actor, reference, since, claims)
+    wanted = receipts.ReceiptFilter(actor, reference, since, claims, case)
     return page_of(reader, receipts.list_receipts(reader.prefix, wanted), timed=False, **page)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.errors import InputError, RefusedError, VersionError
@@ -29,6 +29,7 @@ class ReadResult(Protocol):
 
 
 _R = TypeVar("_R", bound=ReadResult)
+Auditing = bool | Literal["review"] | None
 # What any erasure can change in a result: the flag, and the scores, which weigh all the text.
 _MOVED_BY_ERASURE = frozenset(["erased", "score", "routes"])
 
@@ -36,20 +37,23 @@ _MOVED_BY_ERASURE = frozenset(["erased", "score", "routes"])
 class Audit(NamedTuple):
     """Marks a view as one that logs receipts, each of which carries this `reference`.
 
-    `retention` is the class that each names.
+    `retention` is the class that each names, and `review` marks each as one.
     """
 
     reference: str | None
     retention: str | None = None
+    review: bool = False
 
 
-def audit(wanted: bool | None, reference: object, retention: object) -> Audit | None:
+def audit(wanted: Auditing, reference: object, retention: object) -> Audit | None:
     """The `Audit` for a view, or None if it is to log no receipts.
 
     If `wanted` is None, giving a reference or a class turns receipts on.
     """
     is_audited = (reference, retention) != (None, None) if wanted is None else wanted
-    return Audit(check_reference(reference), check_class(retention)) if is_audited else None
+    if not is_audited:
+        return None
+    return Audit(check_reference(reference), check_class(retention), wanted == "review")
 
 
 def check_reference(reference: object) -> str | None:
@@ -86,6 +90,7 @@ def read(
             counts=counter and counter.counts,
             circumstances=under,
             retention=audit.retention,
+            review=audit.review,
         )
         outcome = getattr(result, "cause", None) or getattr(result, "status", None)
         with store.own_write() as write:

@@ -6,7 +6,7 @@ from claimledger.facade.view import View
 from claimledger.ledger import transactions
 from claimledger.ledger.store import Store
 from claimledger.model.time import TimeLike
-from claimledger.services.receipts import audit
+from claimledger.services.receipts import Auditing, audit
 
 
 class Base:
@@ -49,14 +49,15 @@ class Base:
         known_at: TimeLike | int | None = None,
         valid_at: TimeLike | None = None,
         *,
-        receipts: bool | None = None,
+        receipts: Auditing = None,
         reference: str | None = None,
         retention: str | None = None,
     ) -> View:
         """What held at `valid_at`, as known at a time or position. `valid_at` defaults to that.
 
         With `receipts`, which a `reference` or a `retention` class implies, each of its reads logs
-        a receipt.
+        a receipt. With "review", they are those of someone looking the ledger over: `impact` and
+        the queue's order leave them out, unless an action relies on them.
         """
         terms = audit(receipts, reference, retention)
         return View(self._store, self._store.locate(known_at, valid_at), terms)

@@ -20,16 +20,22 @@ class ReceiptReads(Base):
         reference: str | None = None,
         since: TimeLike | None = None,
         claim: str | None = None,
+        case: str | None = None,
         limit: int | None = None,
         offset: int = 0,
     ) -> Listing[Receipt]:
-        """The receipts so far, oldest first, each with the actions on it. `claim` is an id."""
+        """The receipts so far, oldest first, each with the actions on it. `claim` is an id.
+
+        `case` is as `reference`, but adds those on which an action with that reference relied, as
+        the case's bundle does.
+        """
         return self._read(
             reads.RECEIPTS,
             actor=requests.text(actor, "actor"),
             reference=requests.text(reference, "reference"),
             since=requests.instant(since, self._viewpoint.zone, "since"),
             claim=claim,
+            case=requests.text(case, "case"),
             **requests.page(limit, offset),
         )
 

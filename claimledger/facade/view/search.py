@@ -1,5 +1,6 @@
 """The part of a `View` that searches, and that an agent works from."""
 
+from collections.abc import Sequence
 from typing import Unpack
 
 from claimledger.facade.view.base import Base
@@ -75,11 +76,15 @@ class SearchReads(Base):
         retracted: bool = False,
         claims: bool = False,
         limit: int | None = None,
+        offset: int = 0,
+        span: Sequence[int] | None = None,
     ) -> Listing[Source]:
         """The live texts, oldest first: all, or those with these names or ids, or this `prefix`.
 
-        With `retracted`, the versions that were withdrawn as well. `limit` keeps the last.
-        With `claims`, each is a `ViewedSource`, and sources that have no text are listed too.
+        With `retracted`, the versions that were withdrawn as well. `limit` keeps the last, of all
+        but the last `offset`. With `claims`, each is a `ViewedSource`, and sources that have no
+        text are listed too. A `span` is a start and an end: each `text` is then only that part,
+        with the claims that quote any of it.
         """
         return self._read(
             reads.SOURCES,
@@ -87,5 +92,7 @@ class SearchReads(Base):
             prefix=prefix,
             retracted=retracted,
             claims=claims,
+            offset=offset,
+            span=requests.listed(span),
             limit=limit,
         )

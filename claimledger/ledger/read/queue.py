@@ -65,14 +65,17 @@ class Reliances:
         self._counted = {
             number
             for number, body in bodies.items()
-            if number in self._actions
-            or decode_body(body, ReceiptBody, number).operation not in _REVIEWS
+            if number in self._actions or not _is_review(decode_body(body, ReceiptBody, number))
         }
 
     def on(self, shown: Iterable[int | str]) -> tuple[int, int]:
         """How many actions relied on any of these claims or sources, and how many receipts."""
         numbers = {n for each in shown for n in self._showing.get(each, ())} & self._counted
         return len({it for n in numbers for it in self._actions.get(n, ())}), len(numbers)
+
+
+def _is_review(read: ReceiptBody) -> bool:
+    return read.review or read.operation in _REVIEWS
 
 
 class Written(NamedTuple):

@@ -7,9 +7,9 @@ its lists taken out, and its digest), and every item of those lists. So one can 
 """
 
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import BigInteger, bindparam, select
 
@@ -23,6 +23,7 @@ from claimledger.ledger.log.bodies.records import ActionBody, ReceiptBody
 from claimledger.ledger.log.entries import read_entry
 from claimledger.ledger.log.stamps import stamped
 from claimledger.ledger.tables.scopes import names_in
+from claimledger.ledger.tables.traces import Trace, traced
 from claimledger.model import canonical
 from claimledger.model.checks import check_whole
 from claimledger.model.claims import CitedClaim
@@ -102,8 +103,13 @@ class ReceiptFilter(NamedTuple):
     reference: str | None = None
     since: int | None = None
     claims: Sequence[int] | None = None
+    case: str | None = None
 
 
+_B = TypeVar("_B", ReceiptBody, ActionBody)
+_BODIES = select(*entries.c["number", "kind", "body"]).where(
+    ours(entries), entries.c.number.in_(AMONG)
+)
 _NUMBERS = select(receipts.c.number).where(ours(receipts), written(receipts))
 _RELYING = select(reliances.c.basis, reliances.c.number).where(
     ours(reliances), written(reliances), reliances.c.basis.in_(AMONG)
@@ -118,6 +124,9 @@ def list_receipts(prefix: Prefix, wanted: ReceiptFilter) -> Iterator[Receipt]:
         )
     if wanted.reference is not None:
         query = query.where(receipts.c.reference == wanted.reference)
+    if wanted.case is not None:
+        relied_on = receipts.c.number.in_(sorted(_relied_on_in(prefix, wanted.case)))
+        query = query.where((receipts.c.reference == wanted.case) | relied_on)
     if wanted.claims is None:
         numbers = list(prefix.run(query).scalars())
     else:
@@ -165,6 +174,32 @@ def written_by(prefix: Prefix, viewpoint: Viewpoint, claim: CitedClaim) -> int:
 
 def actions_on(prefix: Prefix, number: int) -> list[int]:
     return sorted(action for _, action in prefix.among(_RELYING, [number]))
+
+
+def idle_reviews(prefix: Prefix, numbers: Collection[int]) -> set[int]:
+    """Those of these receipts that are marked as reviews, and on which no action has relied."""
+    return {
+        number
+        for number, body in _bodies(prefix, numbers, "receipt", ReceiptBody)
+        if body.review and not any(stamped(prefix, actions_on(prefix, number)))
+    }
+
+
+def _relied_on_in(prefix: Prefix, case: str) -> set[int]:
+    """The receipts on which the actions with this reference relied."""
+    # Every reference is traced, for it may be the name of a scope.
+    likely = {it.number for it in traced(prefix, [Trace("scope", case)])}
+    actions = (body for _, body in _bodies(prefix, likely, "action", ActionBody))
+    return {number for it in actions if it.reference == case for number in it.receipts}
+
+
+def _bodies(
+    prefix: Prefix, numbers: Collection[int], kind: str, shape: type[_B]
+) -> Iterator[tuple[int, _B]]:
+    """The bodies of those of these entries that are of this kind, and that the prefix may see."""
+    for number, own, body in prefix.among(_BODIES, numbers):
+        if own == kind and body is not None and number <= prefix.position:
+            yield number, decode_body(body, shape, number)
 
 
 def describe(prefix: Prefix, number: int) -> Receipt:

@@ -32,6 +32,7 @@ class Request(NamedTuple):
     counts: Sequence[int] | None
     circumstances: Mapping[str, str]
     retention: str | None = None
+    review: bool = False
 
 
 def log_receipt(
@@ -65,6 +66,7 @@ def log_receipt(
         outcome=outcome,
         reference=request.reference,
         retention=request.retention,
+        review=request.review,
     )
     pieces = [request.arguments, frame, *(item for items in lists.values() for item in items)]
     number = write.append(body, *(_dumped(piece) for piece in pieces))

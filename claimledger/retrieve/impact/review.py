@@ -34,7 +34,8 @@ def undermined(
     # The unrestricted ledger's receipts are indexed with the shared ones, and only their entries
     # are hidden.
     seen = [it["entry"] for it, _ in stamped(prefix, found)] if prefix.is_restricted else found
-    return Review(reader, rerun).of(sorted(seen), since, reference)
+    relied_on = set(seen) - receipts.idle_reviews(prefix, seen)
+    return Review(reader, rerun).of(sorted(relied_on), since, reference)
 
 
 def can_be_judged(receipt: Receipt) -> bool:

@@ -107,7 +107,7 @@ _SINCE_SECOND: dict[type, str] = {
     ErasureBody: "passages touched_since touched_until touched_past deferred settles",
     RetentionBody: "covers default",
     ClaimBody: "corrects retention",
-    ReceiptBody: "retention",
+    ReceiptBody: "retention review",
     ActionBody: "retention undated",
 }
 

@@ -69,6 +69,7 @@ class ReceiptBody(Shape, frozen=True):
     """The record of a read: what was asked, at what viewpoint, and which entries it showed.
 
     `lists` has the name and length of each list in the result; its items are among the parts.
+    A `review` is someone looking the ledger over, who relies on nothing unless an action says so.
     """
 
     operation: str
@@ -83,6 +84,7 @@ class ReceiptBody(Shape, frozen=True):
     outcome: str | None = None
     reference: str | None = None
     retention: str | None = None
+    review: bool = False
 
 
 class ActionBody(Shape, frozen=True):
