@@ -108,6 +108,8 @@ def position_before(store: Store, since: TimeLike | int | None) -> int | None:
     last = time.earliest - (time.precision != "instant")
     try:
         return store.locate(format_instant(last), None).position
+    except OverflowError:  # nothing precedes the first day that can be written
+        return 0
     except InputError:
         raise InputError(
             f"since is {time.text}, which is in the future; give a past time"

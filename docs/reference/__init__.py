@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from docs.reference import command, library, twins
+from docs.reference import command, library, routes, twins
 
 _ROOT = Path(__file__).parents[2]
 # The first release's list is never rewritten.
@@ -19,7 +19,7 @@ def pages() -> dict[Path, str]:
 
 
 def public_names() -> set[str]:
-    return {*command.names(), *library.names()}
+    return {*command.names(), *library.names(), *routes.names()}
 
 
 def pinned(*files: Path) -> set[str]:

@@ -11,7 +11,12 @@ from typing import Any, NamedTuple
 
 import claimledger
 
-_MODULES = ("claimledger", "claimledger.integrations.langgraph", "claimledger.integrations.mcp")
+_MODULES = (
+    "claimledger",
+    "claimledger.integrations.langgraph",
+    "claimledger.integrations.mcp",
+    "claimledger.server",
+)
 _GROUPS = ("Functions", "Classes", "Results", "Errors")
 # Their methods are those of `Ledger` and `View`.
 _TWINS = ("AsyncLedger", "AsyncView")

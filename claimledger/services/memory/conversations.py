@@ -70,6 +70,8 @@ class Conversation:
         self.thread = _thread(given.get("thread"), [part.record for part in parts], self._user)
         self.recorded_at = given.get("recorded_at")
         self._common = {key: it for key, it in given.items() if it is not None and key != "user"}
+        if self._common.get("time") == "":  # as to `ingest`, that is no time
+            del self._common["time"]
         self._stamp, self._zone = {"time": self.recorded_at or format_instant(now)}, zone
         self._turns: list[Turn] = []
         self._seen: tuple[int, Thread, Growth] | None = None

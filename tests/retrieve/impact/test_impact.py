@@ -280,3 +280,9 @@ def test_a_new_action_brings_back_a_receipt_that_was_listed_before(memory, brist
     assert item.actions[-1].action == "wired the money"
     with pytest.raises(InputError, match="since is 2999, which is in the future"):
         memory.as_of().impact("2999")
+
+
+def test_since_can_be_the_first_day_of_all(memory):
+    memory.get("Kelpworks", "ceo")
+    memory.claim("Kelpworks", "ceo", "Dana Royle", source="registry", valid_from="2020")
+    assert len(memory.as_of().impact("0001-01-01")) == 1

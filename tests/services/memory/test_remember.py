@@ -123,3 +123,10 @@ def test_writers_on_one_thread_never_share_a_name(ledger):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda n: ledger.remember(f"Note {n}.", thread="t"), range(8)))
     assert [source.name for source in ledger.as_of().sources()] == [f"t#{n}" for n in range(1, 9)]
+
+
+@pytest.mark.parametrize("own", [{}, {"time": ""}])
+def test_an_empty_time_is_no_time(memory, clock, own):
+    clock("2025-03-01T09:00Z")
+    memory.remember({"role": "user", "content": "Hello.", **own}, time="")
+    assert memory.as_of().sources()[0].time == "2025-03-01T09:00:00Z"
