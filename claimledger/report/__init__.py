@@ -13,11 +13,12 @@ Start with `page`, which gathers the rest. `markup` renders it with templates/.
     charts           one topic over all stops, on an `axis`
     conflicts        every conflict at one stop; `summary` has the totals of a whole ledger
     gaps             what that list cannot show: undefined predicates, and shares over 100%
-    graph, exhibits  the drawing of entities, and the quotes
+    graph, exhibits  the drawing of entities, and the quotes, each in its `passages`
     doubts           the unread passages and discrepancies
     receipts         what a receipt's read returned, as an `outline`, and the `changes` since
     versions         each distinct piece once, with the stops at which it shows
 
+The console has the same `templating`, and shows some of a report's `sections` as they are.
 case/ is another page, which carries a bundle and is built from that in the browser.
 """
 

@@ -56,7 +56,10 @@ def changes_since(
 
     Among them are the `causes` of its being undermined.
     """
-    shown = [*(_shown(prefix, it, read.position) for it in changes), *_of_sources(prefix, read)]
+    shown = [
+        *(_with_author(prefix, it, read.position) for it in changes),
+        *_of_sources(prefix, read),
+    ]
     undermining = {cause.entry for cause in causes}
     shown = [it._replace(undermines=it.entry in undermining) for it in shown]
     told = {change.entry for change in shown}
@@ -76,7 +79,19 @@ def _claims_of(
     return tuple((word, it) for word, it in zip(words, (claim, cause), strict=True) if it)
 
 
-def _shown(prefix: Prefix, change: Change, position: int) -> ShownChange:
+def _with_author(prefix: Prefix, change: Change, position: int) -> ShownChange:
+    """As `shown_change`, with who made the write that opened or closed a conflict."""
+    shown = shown_change(change, position)
+    if change.claim or not (conflict := change.conflict):
+        return shown
+    entry = conflict.closed_position or 0 if change.kind == "closed" else conflict.opened_position
+    for stamp, _ in stamped(prefix, [entry]):
+        shown = shown._replace(entry=entry, actor=stamp["actor"], recorded_at=stamp["recorded_at"])
+    return shown
+
+
+def shown_change(change: Change, position: int) -> ShownChange:
+    """A change since a position, in words."""
     kind, claim, cause = change.kind, change.claim, change.cause
     shown = ShownChange(kind, change.back_dated, "")
     if claim:
@@ -87,26 +102,19 @@ def _shown(prefix: Prefix, change: Change, position: int) -> ShownChange:
         # An old claim can come to succeed another, as when a third is retracted.
         return shown.made_by(author if author and author.entry > position else None)
     if change.conflict:
-        return _of_conflict(prefix, shown, change.conflict)
+        return _of_conflict(shown, change.conflict)
     if change.ruling:
         return _of_ruling(shown, change.ruling)
     text = wording.judged(change.judgement) if change.judgement else ""
     return shown._replace(text=text).made_by(change.judgement)
 
 
-def _of_conflict(prefix: Prefix, shown: ShownChange, conflict: Conflict) -> ShownChange:
+def _of_conflict(shown: ShownChange, conflict: Conflict) -> ShownChange:
     sides = wording.some([wording.side_of(side) for side in conflict.values], 5)
     if conflict.kind == "unique":
         sides = wording.some([wording.statement(side.claims[0]) for side in conflict.values], 5)
     text = f"a conflict over {wording.topic(conflict)}, {wording.extent(conflict)}: {sides}"
-    shown, position = shown._replace(text=text), conflict.opened_position
-    if shown.kind == "closed":
-        position = conflict.closed_position or 0
-    for stamp, _ in stamped(prefix, [position]):
-        shown = shown._replace(
-            entry=position, actor=stamp["actor"], recorded_at=stamp["recorded_at"]
-        )
-    return shown
+    return shown._replace(text=text)
 
 
 def _of_ruling(shown: ShownChange, ruling: Ruling) -> ShownChange:

@@ -8,8 +8,8 @@ from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.tables.sources import read_source
 from claimledger.model.claims import CitedClaim
-from claimledger.model.sources import FRONT_MATTER, Source
-from claimledger.report import bounds
+from claimledger.model.sources import Source
+from claimledger.report.passages import Passage, passage_at
 from claimledger.results import Claim, Retraction
 
 
@@ -74,26 +74,7 @@ def documents(
         )
 
 
-def _passage(claim: CitedClaim, source: Source) -> tuple[str, str, str]:
-    """The text before the claim's quote, the quote, and the text after it."""
+def _passage(claim: CitedClaim, source: Source) -> Passage:
     if not (claim.span and source.text):
-        return "", "", ""
-    text, (start, end) = source.text, claim.span
-    # The heading shows what the front matter says.
-    front = FRONT_MATTER.match(text)
-    top = front.end() if front and front.end() <= start else 0
-    before = text[max(top, start - bounds.CONTEXT) : start]
-    after = text[end : end + bounds.CONTEXT]
-    # A cell's context is its row, since other rows are about others.
-    is_cell = claim.cell and not claim.rule
-    lines = 1 if is_cell else bounds.CONTEXT_LINES
-    before, after = "\n".join(before.split("\n")[-lines:]), "\n".join(after.split("\n")[:lines])
-    if start - len(before) > top and not is_cell:
-        before = (
-            "… " + (before.split(" ", 1)[-1] if len(before) == bounds.CONTEXT else before).lstrip()
-        )
-    if text[end + len(after) : end + 2 * bounds.CONTEXT].strip() and not is_cell:
-        after = (after.rsplit(" ", 1)[0] if len(after) == bounds.CONTEXT else after).rstrip() + " …"
-    if end - start > bounds.QUOTE:
-        return before, text[start : start + bounds.QUOTE], " … (the quote goes on)"
-    return before.lstrip(), text[start:end], after.rstrip()
+        return Passage()
+    return passage_at(source.text, *claim.span, is_cell=bool(claim.cell and not claim.rule))

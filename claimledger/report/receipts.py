@@ -15,7 +15,7 @@ from claimledger.ledger.tables.erased import has_erasures
 from claimledger.report import bounds
 from claimledger.report.changes import ShownChange, changes_since
 from claimledger.report.outline import Part, outline, side_words
-from claimledger.results import Action, Claim, Replay, wording
+from claimledger.results import Action, Claim, Receipt, Replay, wording
 from claimledger.results.impact import Impact
 from claimledger.results.returned import Outcome, outcome_of, returned
 from claimledger.retrieve.impact.retrials import Rerun
@@ -90,33 +90,58 @@ class ShownRead(NamedTuple):
         return is_cut or bool(self.more_changes or (self.loss and self.loss.more_remaining))
 
 
+class Brief(NamedTuple):
+    """What a replay alone tells of a read. If it `can_stand`, it does unless it has an impact."""
+
+    outcome: Outcome
+    values: list[str]
+    outline: Part
+    can_stand: bool
+
+
+def brief_of(replay: Replay) -> Brief:
+    outcome = outcome_of(replay.receipt, replay.result)
+    answer = replay.result.get("answer", replay.result)
+    sides = answer.get("values", ()) if "status" in answer and not outcome.is_erased else ()
+    is_sound = not (replay.erased or replay.matches is False)
+    return Brief(
+        outcome,
+        [side_words(it) + " (preferred)" * it["preferred"] for it in sides],
+        outline(replay.result),
+        is_sound and can_be_judged(replay.receipt),
+    )
+
+
+def arguments_of(read: Receipt | Impact) -> list[tuple[str, str]]:
+    """What a read was asked, by name and in words, with what it was about first."""
+    given = read.arguments or {}
+    asked = ({name: given.get(name) for name in _FIRST} | dict(given)).items()
+    return [(name, _words(it)) for name, it in asked if it is not None and it != []]
+
+
 def read_of(now: Reader, replay: Replay, logged: LoggedReceipt, rerun: Rerun) -> ShownRead:
     prefix = scopes.as_read(now.prefix, logged.scope, logged.empty_scopes)
     relying = replay.receipt.actions
     actions = _in_scope(now.prefix, prefix, relying) if logged.scope else list(relying)
     impact = next(Review(now, rerun).of([replay.receipt.id]), None)
-    result, given = replay.result, replay.receipt.arguments or {}
-    asked = ({name: given.get(name) for name in _FIRST} | dict(given)).items()
+    result, brief = replay.result, brief_of(replay)
     changes = changes_since(prefix, logged.body, replay.changes, impact.changes if impact else ())
     kept = sorted(changes, key=lambda it: not it.undermines)[: bounds.RETURNED]
-    is_sound = not (impact or replay.erased or replay.matches is False)
-    outcome = outcome_of(replay.receipt, result)
-    answer = result.get("answer", result)
-    sides = answer.get("values", ()) if "status" in answer and not outcome.is_erased else ()
+    outcome = brief.outcome
     return ShownRead(
         replay=replay,
-        arguments=[(name, _words(it)) for name, it in asked if it is not None and it != []],
+        arguments=arguments_of(replay.receipt),
         actions=actions,
         other_actions=len(relying) - len(actions),
         may_lack_actions=replay.erased or has_erasures(now.prefix),
         is_valid_at_given=logged.body.valid_at_given,
         outcome=outcome,
-        values=[side_words(it) + " (preferred)" * it["preferred"] for it in sides],
-        outline=outline(result),
+        values=brief.values,
+        outline=brief.outline,
         loss=_loss(prefix, logged) if outcome.is_erased else None,
         prompt=None if outcome.is_erased else replay.to_prompt(),
         impact=impact,
-        stands=is_sound and can_be_judged(replay.receipt),
+        stands=brief.can_stand and not impact,
         changes=[it for it in changes if it in kept],
         more_changes=len(changes[bounds.RETURNED :]),
         sources={item.source_id for item in returned(result)},

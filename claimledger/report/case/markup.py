@@ -1,12 +1,10 @@
 """Puts a bundle in the page that checks it, and takes it out again."""
 
-from base64 import b64encode
 from functools import cache
-from hashlib import sha256
-from importlib import resources
 from string import Template
 
 from claimledger.errors import InputError
+from claimledger.report.templating import asset, policy
 
 _SCRIPTS = "json bytes notes entries contents view main".split()
 _START, _END = b'<script type="application/json" id="bundle">', b"</script>"
@@ -37,20 +35,9 @@ def bundle_in(page: bytes) -> bytes:
 @cache
 def _shell() -> tuple[bytes, bytes]:
     """The page before its bundle, and after."""
-    style = _asset("templates/report.css") + _asset("case/case.css")
-    script = "\n".join(_asset(f"case/scripts/{name}.js") for name in _SCRIPTS)
-    policy = (
-        f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}'; "
-        "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
-    )
-    page = Template(_asset("case/page.html")).substitute(style=style, script=script, policy=policy)
+    style = asset("templates/report.css") + asset("case/case.css")
+    script = "\n".join(asset(f"case/scripts/{name}.js") for name in _SCRIPTS)
+    assets = {"style": style, "script": script, "policy": policy(style, script)}
+    page = Template(asset("case/page.html")).substitute(assets)
     before, _, after = page.encode().partition(_START + _END)
     return before, after
-
-
-def _asset(name: str) -> str:
-    return (resources.files("claimledger.report") / name).read_text("utf-8")
-
-
-def _hash(text: str) -> str:
-    return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
