@@ -17,11 +17,14 @@ class Passage(NamedTuple):
     after: str = ""
 
 
+def end_of_front_matter(text: str) -> int:
+    return front.end() if (front := FRONT_MATTER.match(text)) else 0
+
+
 def passage_at(text: str, start: int, end: int, *, is_cell: bool) -> Passage:
     """The passage of a span. A table cell's is its row, since other rows are about others."""
     # The heading shows what the front matter says.
-    front = FRONT_MATTER.match(text)
-    top = front.end() if front and front.end() <= start else 0
+    top = front if (front := end_of_front_matter(text)) <= start else 0
     before = text[max(top, start - bounds.CONTEXT) : start]
     after = text[end : end + bounds.CONTEXT]
     lines = 1 if is_cell else bounds.CONTEXT_LINES

@@ -96,6 +96,7 @@ class Brief(NamedTuple):
     outcome: Outcome
     values: list[str]
     outline: Part
+    matches: bool | None
     can_stand: bool
 
 
@@ -108,6 +109,7 @@ def brief_of(replay: Replay) -> Brief:
         outcome,
         [side_words(it) + " (preferred)" * it["preferred"] for it in sides],
         outline(replay.result),
+        replay.matches,
         is_sound and can_be_judged(replay.receipt),
     )
 

@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 import claimledger
-from claimledger.server import api, mcp
+from claimledger.server import api, console, mcp
 from claimledger.server.gate import Gate
 from claimledger.server.guard import Guard
 from claimledger.server.problems import problem_of
@@ -62,6 +62,7 @@ def create_app(
             Route("/health", health),
             Route("/mcp", tools, methods=["POST"]),
             *api.routes(gate),
+            *console.routes(gate),
         ],
         middleware=[Middleware(Telemetry), Middleware(Guard, gate)],
         exception_handlers={HTTPException: lambda _, error: problem_of(error).response()},

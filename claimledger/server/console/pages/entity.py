@@ -1,0 +1,43 @@
+"""One entity with its timelines, and judging whether it is another."""
+
+from starlette.responses import Response
+
+from claimledger import ConflictChangedError, Entity, InputError
+from claimledger.results import wording
+from claimledger.server.console.pages.reports import sections_of
+from claimledger.server.console.visit import Done, Visit
+
+_EACH = 30
+_VERDICTS = {
+    "link": "{} and {} are now one entity.",
+    "distinguish": "{} and {} are now told apart.",
+    "unlink": "The judgement on {} and {} is withdrawn.",
+}
+
+
+def show(visit: Visit) -> Response:
+    """The timelines are a report's, so a role that may make none gets the facts as a list."""
+    name = _asked(visit)
+    profile = visit.read("show", entity=name, limit=_EACH)
+    may_draw = visit.caller.may("report")
+    report = sections_of(visit, entity=name, **visit.times) if may_draw else None
+    return visit.page("entity.html", profile=profile, report=report, seen=profile.position)
+
+
+def judge(visit: Visit) -> Response:
+    other = Entity(visit.form["other"], visit.form["other_id"] or None)
+    done = visit.once("link", lambda: judged(visit, _asked(visit), other))
+    return visit.redirect(visit.here(), done.news)
+
+
+def judged(visit: Visit, one: Entity, other: Entity) -> Done:
+    """Log the form's choice on two names."""
+    if (call := visit.form["choice"]) not in _VERDICTS:
+        raise InputError("choose whether they are one entity or two")
+    if visit.call(call, one=one, other=other, reason=visit.form["reason"]).duplicate:
+        raise ConflictChangedError("they have been judged so already")
+    return Done(_VERDICTS[call].format(wording.spelt(one), wording.spelt(other)))
+
+
+def _asked(visit: Visit) -> Entity:
+    return Entity(visit["name"], visit["id"] or None)

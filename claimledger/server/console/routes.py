@@ -1,0 +1,129 @@
+"""The table of the console's pages, and what every request for one goes through."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Match, Route
+from starlette.types import Scope
+
+from claimledger import NotFoundError
+from claimledger.server.console import credentials, sign_in
+from claimledger.server.console.forms import read_form
+from claimledger.server.console.markup import render
+from claimledger.server.console.pages import (
+    cases,
+    claim,
+    documents,
+    entity,
+    item,
+    places,
+    queue,
+    rulings,
+    search,
+    settlements,
+    uploads,
+    versions,
+)
+from claimledger.server.console.visit import Visit, root_of
+from claimledger.server.gate import Gate
+from claimledger.server.problems import Problem, Unauthenticated, problem_of
+
+# All of them, so that not even "method not allowed" tells a stranger that a page exists.
+_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
+
+
+class Page(NamedTuple):
+    """`show` answers a GET, and `act` a form. If that is refused, the page is shown again.
+
+    One that is not `in_place` needs no ledger or scope to have been chosen.
+    """
+
+    show: Callable[[Visit], Response]
+    act: Callable[[Visit], Response] | None = None
+    in_place: bool = True
+
+
+def _missing(_: Visit) -> Response:
+    raise NotFoundError("there is no such page")
+
+
+PAGES = {
+    "/": Page(queue.show),
+    "/next": Page(queue.go_on),
+    "/item": Page(item.show, settlements.act),
+    "/rulings": Page(rulings.show, rulings.revoke),
+    "/search": Page(search.show),
+    "/entity": Page(entity.show, entity.judge),
+    "/claim": Page(claim.show, claim.act),
+    "/documents": Page(documents.show_all, uploads.upload),
+    "/document": Page(documents.show),
+    "/compare": Page(versions.show),
+    "/cases": Page(cases.show_recent),
+    "/undermined": Page(cases.show_undermined),
+    "/case": Page(cases.show),
+    "/receipt": Page(cases.show_receipt),
+    "/file": Page(cases.send_file),
+    "/place": Page(places.show, in_place=False),
+    "/sign-out": Page(places.show, sign_in.sign_out, in_place=False),
+}
+
+
+class _Elsewhere(Route):
+    """Any path that is neither a page nor for programs, whose errors are problems."""
+
+    def matches(self, scope: Scope) -> tuple[Match, Scope]:
+        is_health = scope["path"].removeprefix(scope.get("root_path", "")) == "/health"
+        is_programs = is_health or "caller" in scope.get("state", {})
+        return (Match.NONE, {}) if is_programs else super().matches(scope)
+
+
+def routes(gate: Gate) -> list[Route]:
+    """They go last, since one takes whatever is left."""
+    unknown = partial(_answer, gate, "/", Page(_missing, in_place=False))
+    return [
+        Route(sign_in.PATH, partial(sign_in.sign_in, gate, PAGES), methods=["GET", "POST"]),
+        *(
+            Route(path, partial(_answer, gate, path, page), methods=_METHODS)
+            for path, page in PAGES.items()
+        ),
+        _Elsewhere("/{elsewhere:path}", unknown, methods=_METHODS),
+    ]
+
+
+async def _answer(gate: Gate, path: str, page: Page, request: Request) -> Response:
+    try:
+        if (secret := credentials.credential(request)) is None:
+            raise Unauthenticated("sign in first; nothing was done")
+        visit = Visit(gate, request, await gate.identify(secret), path)
+        if request.method not in ("GET", "HEAD"):
+            if request.method != "POST" or page.act is None:
+                allowed = {"Allow": "GET, HEAD" + ", POST" * bool(page.act)}
+                raise Problem(405, "method-not-allowed", "this page takes no such form", allowed)
+            credentials.check_origin(request)
+            visit.form = await read_form(request)
+    except Exception as error:
+        problem = problem_of(error)
+        if problem.status == 401:
+            return sign_in.turn_away(request, problem)
+        content = {"problem": problem, "root": root_of(request)}
+        return render("refused.html", problem.status, problem.headers, **content)
+    return await gate.run(partial(_visited, page, visit))
+
+
+def _visited(page: Page, visit: Visit) -> Response:
+    try:
+        if page.in_place and (choice := places.enter(visit)):
+            return choice
+        if page.act and visit.request.method == "POST":
+            try:
+                visit.form.check(visit.caller.secret)
+                return page.act(visit)
+            except Exception as error:
+                visit.refusal = problem_of(error)
+        return page.show(visit)
+    except Exception as error:
+        visit.refusal = visit.refusal or problem_of(error)
+        return visit.page("problem.html")
