@@ -77,7 +77,8 @@ class _Elsewhere(Route):
     def matches(self, scope: Scope) -> tuple[Match, Scope]:
         is_health = scope["path"].removeprefix(scope.get("root_path", "")) == "/health"
         is_programs = is_health or "caller" in scope.get("state", {})
-        return (Match.NONE, {}) if is_programs else super().matches(scope)
+        found = super().matches(scope)
+        return found if found[0] is Match.FULL and not is_programs else (Match.NONE, {})
 
 
 def routes(gate: Gate) -> list[Route]:

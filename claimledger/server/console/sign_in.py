@@ -79,7 +79,7 @@ def _page(request: Request, wanted: str, problem: Problem | None) -> Response:
     return render(
         "sign-in.html",
         problem.status if problem else 200,
-        problem and problem.headers,
+        problem.headers if problem else None,
         problem=problem,
         action=_address(request, wanted),
         # A link from another site comes without the cookie, and one from this page comes with it.

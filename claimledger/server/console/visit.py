@@ -149,7 +149,7 @@ class Visit:
         response = render(
             template,
             self.refusal.status if self.refusal else status,
-            self.refusal and self.refusal.headers,
+            self.refusal.headers if self.refusal else None,
             visit=self,
             news=unquote(news or ""),
             proof=credentials.form_token(self.caller.secret),

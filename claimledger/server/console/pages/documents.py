@@ -48,6 +48,7 @@ def show(visit: Visit) -> Response:
     return visit.page(
         "document.html",
         source=source,
+        is_table=is_table,
         blocks=blocks_of(text if is_table else flowed(text), top, source.claims, focus),
         unquoted=[claim for claim in source.claims if claim.citation.start is None],
         versions=versions_of(visit, source),

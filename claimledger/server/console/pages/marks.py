@@ -3,6 +3,7 @@
 Spans count code points, as Python does. No script has to count them in another way.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
@@ -10,6 +11,8 @@ from typing import NamedTuple
 
 from claimledger import ViewedClaim
 from claimledger.report.passages import end_of_front_matter
+
+_GAP = re.compile(r"\n\s*\n")
 
 
 class Run(NamedTuple):
@@ -80,4 +83,6 @@ def _runs(text: str, start: int, end: int, marks: list[_Mark]) -> Iterator[Run]:
         held = [mark for mark in held if left < mark.end]
         claims = tuple(mark.claim for mark in held if mark.claim)
         words = text[left:right].replace("\r\n", "\n").replace("\f", "\n")
+        if not held:  # a filing can have a screenful of empty lines
+            words = _GAP.sub("\n\n", words if left else words.lstrip("\n"))
         yield Run(words, claims, len(claims) < len(held))

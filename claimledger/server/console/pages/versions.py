@@ -43,9 +43,9 @@ def _redline(change: TextChange) -> Redline:
     if max(len(old), len(new)) > _MOST_WORDS:
         return Redline(change, [("".join(old), True)], [("".join(new), True)])
     # Text that was only wrapped anew is no change.
-    spaced = ([" " if word.isspace() else word for word in words] for words in (old, new))
+    one, other = ([" " if word.isspace() else word for word in words] for words in (old, new))
     line = Redline(change, [], [])
-    for kind, *edges in SequenceMatcher(None, *spaced, autojunk=False).get_opcodes():
+    for kind, *edges in SequenceMatcher(None, one, other, autojunk=False).get_opcodes():
         line.old.append(("".join(old[slice(*edges[:2])]), kind != "equal"))
         line.new.append(("".join(new[slice(*edges[2:])]), kind != "equal"))
     return line
