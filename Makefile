@@ -23,7 +23,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv .venv
 
 .venv/.installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[files,server]'
+	$(BIN)/pip install --quiet --editable '.[server]'
 	touch $@
 
 # Most of what the SDKs ship is never imported, so it is not compiled ahead.

@@ -94,7 +94,9 @@ def _taken(given: dict[str, Any], names: str) -> dict[str, Any]:
 
 
 def _signing_flags(command: _Command, *, required: bool) -> _Command:
-    @click.option("--key", metavar="FILE", required=required, help="The private key's file.")
+    @click.option(
+        "--key", metavar="FILE", required=required, help="The private signing key's file."
+    )
     @sign_with
     @click.option("--timestamp", metavar="URL", help="Have this RFC 3161 authority date it.")
     @_authority
@@ -103,7 +105,12 @@ def _signing_flags(command: _Command, *, required: bool) -> _Command:
     )
     @_witness_keys
     @_quorum
-    @click.option("--timeout", type=float, metavar="SECONDS", help="For them all. Default: 10.")
+    @click.option(
+        "--timeout",
+        type=float,
+        metavar="SECONDS",
+        help="For the authority and the witnesses. Default: 10.",
+    )
     @functools.wraps(command)
     def run(*arguments: Any, key: str | None, sign_with: str | None, **rest: Any) -> None:
         signing = _taken(rest, "timestamp authority witnesses witness_keys quorum timeout")

@@ -89,3 +89,4 @@ class Diff(Result, frozen=True):
     erased: bool = False
     receipt: int | None = None
     versions: tuple[SourceVersion, ...] = ()
+    truncated: bool = False

@@ -13,6 +13,7 @@ Start with `app`, which puts it together. Every call, by whichever way it comes,
     api/, mcp         the routes with their OpenAPI schema; MCP over HTTP
     console/          the pages
     schedule          checkpoints and verification, at intervals
+    checkpoints       the folder in which those are kept
     process           running it under uvicorn
 """
 

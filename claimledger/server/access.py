@@ -97,11 +97,17 @@ class Access:
         return _made(call, self.ledger, given)
 
     def _own_arguments(self, name: str, given: dict[str, Any]) -> dict[str, Any]:
-        """What the server adds to a call: its key, and no `verify` that the role lacks."""
+        """What the server adds to a call: its key, and no `verify` that the role lacks.
+
+        It neither signs nor vouches for a log that contradicts what it has signed before.
+        """
         if name in ("bundle", "checkpoint") and not self.settings.signing:
             detail = f"{name} needs a key to sign with; the operator gives one by `serve --key`"
             raise Problem(409, "no-key", detail)
-        if name in ("bundle", "checkpoint") or (name == "report" and given.get("reference")):
+        signs = name in ("bundle", "checkpoint") or (name == "report" and given.get("reference"))
+        if (signs or name == "verify") and self.settings.checkpoints and not self.ledger.scope:
+            self.settings.checkpoints.check_growth(self.ledger)
+        if signs:
             return self.settings.signing
         return {"verify": False} if name == "report" and not self.caller.may("verify") else {}
 

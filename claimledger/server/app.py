@@ -3,6 +3,7 @@
 import os
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing
+from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
@@ -13,6 +14,7 @@ from starlette.routing import Route
 
 import claimledger
 from claimledger.server import api, console, mcp
+from claimledger.server.checkpoints import CheckpointFolder
 from claimledger.server.gate import Gate
 from claimledger.server.guard import Guard
 from claimledger.server.problems import problem_of
@@ -29,6 +31,7 @@ def create_app(
     provider: IdentityProvider | None = None,
     key: str | os.PathLike[str] | Callable[[bytes], bytes] | None = None,
     public_key: str | None = None,
+    checkpoints: str | os.PathLike[str] | None = None,
     max_body: int = DEFAULT_BODY,
     rate: str = DEFAULT_RATE,
 ) -> Starlette:
@@ -36,9 +39,11 @@ def create_app(
 
     It serves every ledger of the database to those whose tokens are for it. `ledger` is created if
     it is missing, and is that of a JWT which names none. `key` signs bundles and checkpoints, as
-    in `Ledger.checkpoint`. `max_body` is in bytes, and `rate` is for each caller.
+    in `Ledger.checkpoint`, but never a log that contradicts the last in the folder `checkpoints`.
+    `max_body` is in bytes, and `rate` is for each caller.
     """
-    gate = Gate(Settings(database, ledger, provider, key, public_key, max_body, rate))
+    kept = None if checkpoints is None else CheckpointFolder(Path(checkpoints))
+    gate = Gate(Settings(database, ledger, provider, key, public_key, kept, max_body, rate))
     if key is not None:  # a bad key is the operator's to hear of, and not an auditor's
         with claimledger.open(":memory:") as trial:
             trial.define("trial")

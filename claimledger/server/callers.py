@@ -45,6 +45,8 @@ class Caller:
 
     def restriction(self, scope: str | None, also: Sequence[str] | None) -> Restriction | None:
         """Where a request acts, given what it asked for. None is the whole ledger."""
+        if pattern := next((it for it in (scope or "", *(also or ())) if "*" in it), None):
+            raise InputError(f"{pattern[:200]!r} is a pattern; a request names each of its scopes")
         if not self.scopes:
             if scope is None and also:
                 raise InputError("also needs a scope; give one, or leave it out")

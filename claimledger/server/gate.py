@@ -32,8 +32,10 @@ class Gate:
         try:
             self._rates = limits.parse_many(settings.rate)
         except ValueError:
+            self._rates = []
+        if not min((rate.amount for rate in self._rates), default=0):
             message = f"the rate is {settings.rate!r}; write it as 50/second or 600/minute"
-            raise claimledger.InputError(message) from None
+            raise claimledger.InputError(message)
         self._counts = limits.strategies.FixedWindowRateLimiter(limits.storage.MemoryStorage())
         self._ledgers: dict[str, Ledger] = {}
         self._opening = threading.Lock()

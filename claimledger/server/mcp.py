@@ -9,14 +9,16 @@ import sys
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from contextvars import ContextVar
+from functools import partial
 from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 from mcp.server.context import CallNext, HandlerResult, ServerRequestContext
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.server.transport_security import TransportSecuritySettings
-from mcp.types import Tool
+from mcp.types import INVALID_REQUEST, Tool
 from starlette.datastructures import QueryParams
+from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
 from claimledger import InputError, StorageError
@@ -25,7 +27,7 @@ from claimledger.integrations.mcp.server import ToolServer
 from claimledger.integrations.mcp.terms import Terms
 from claimledger.server.callers import Caller
 from claimledger.server.gate import Gate
-from claimledger.server.problems import problem_of
+from claimledger.server.problems import Problem, problem_of
 from claimledger.server.telemetry import note_receipt
 
 # A turn is named SOURCE/THREAD#N, so by these signs one actor could write in another's thread.
@@ -73,12 +75,13 @@ class Endpoint:
         return self._manager.run()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        query = _read_query(QueryParams(scope["query_string"]))
-        access = await self._gate.run(
-            lambda: self._gate.access(
-                scope["state"]["caller"], query.ledger, query.scope, query.also
-            )
-        )
+        try:
+            query = _read_query(QueryParams(scope["query_string"]))
+            where = (scope["state"]["caller"], query.ledger, query.scope, query.also)
+            access = await self._gate.run(partial(self._gate.access, *where))
+        except (InputError, Problem) as error:
+            await _refusal(problem_of(error))(scope, receive, send)
+            return
         source = f"mcp/{access.caller.name.translate(_ESCAPES)}"
         terms = Terms(access.ledger, source, query.origin, query.trust, reference=query.reference)
         token = _request.set(_Request(access.caller, terms))
@@ -118,6 +121,13 @@ class _Server(ToolServer):
         asked = (ctx.params or {}).get("name") if ctx.method == "tools/call" else None
         is_ours = asked is not None and any(asked == it.name for it in await self.list_tools())
         return await (self._sdk_span(ctx, call_next) if is_ours else call_next(ctx))
+
+
+def _refusal(problem: Problem) -> JSONResponse:
+    """A problem as a JSON-RPC error, which is the only kind that an MCP client shows."""
+    error = {"code": INVALID_REQUEST, "message": problem.detail}
+    body = {"jsonrpc": "2.0", "id": None, "error": error}
+    return JSONResponse(body, problem.status, problem.headers)
 
 
 def _read_query(given: QueryParams) -> _Query:

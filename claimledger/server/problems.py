@@ -3,7 +3,6 @@
 import logging
 import traceback
 from collections.abc import Mapping
-from http import HTTPStatus
 from typing import Any
 
 import msgspec
@@ -74,6 +73,13 @@ class ProblemDetails(msgspec.Struct, omit_defaults=True):
     position: int | None = None
 
 
+_OF_STARLETTE = {
+    400: ("malformed", "check the form"),
+    404: ("not-found", "check the address"),
+    405: ("method-not-allowed", "a call is a POST"),
+}
+# PostgreSQL's code for a privilege that the role lacks.
+_NOT_GRANTED = "42501"
 # The first that fits is taken, so a subclass comes before its base.
 _LIBRARY_ERRORS: list[tuple[type[claimledger.Error], int, str]] = [
     (claimledger.NotFoundError, 404, "not-found"),
@@ -95,11 +101,15 @@ def problem_of(error: Exception) -> Problem:
     if isinstance(error, Problem):
         return error
     if isinstance(error, HTTPException):
-        kind = HTTPStatus(error.status_code).phrase.lower().replace(" ", "-")
-        return Problem(error.status_code, kind, error.detail, error.headers)
+        kind, remedy = _OF_STARLETTE.get(error.status_code, _OF_STARLETTE[400])
+        detail = f"{error.detail.rstrip('.')}; {remedy}"
+        return Problem(error.status_code, kind, detail, error.headers)
     if isinstance(error, claimledger.StorageError):
         # Its message has the database's address, and none of users' text.
         _log.error("%s", error)
+        cause = getattr(error.__cause__, "orig", error.__cause__)
+        if getattr(cause, "sqlstate", None) == _NOT_GRANTED:  # no retry would help
+            return Forbidden("the server's own role in the database lacks the duty for this call")
         return Unavailable(
             "the database could not be reached, read or written, and the server's log says why; "
             "try again, with the same Idempotency-Key if this is a write"

@@ -8,15 +8,13 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
-from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import claimledger
 from claimledger import Ledger
+from claimledger.server.checkpoints import CheckpointFolder
 from claimledger.server.problems import log_fault
 
-_SUFFIX = ".checkpoint"
 _log = logging.getLogger("claimledger.server")
 
 
@@ -30,7 +28,7 @@ class Schedule:
     database: str | os.PathLike[str]
     verify_every: timedelta | None
     checkpoint_every: timedelta | None
-    folder: Path | None
+    folder: CheckpointFolder | None
     signing: Mapping[str, Any]
     _failing: set[str] = field(default_factory=set)
 
@@ -50,7 +48,8 @@ class Schedule:
     def verify(self, ledger: Ledger) -> None:
         try:
             position = ledger.verify().position
-            self._check_growth(ledger)
+            if self.folder:
+                self.folder.check_growth(ledger)
         except claimledger.VerificationError:
             self._failing.add(ledger.name)
             raise
@@ -61,24 +60,18 @@ class Schedule:
         """Sign the log if it has grown, but never one that is known to have been tampered with."""
         if ledger.name in self._failing:
             raise claimledger.VerificationError("it is not signed until it verifies again")
-        if self._check_growth(ledger) == ledger.position:
+        assert self.folder
+        if self.folder.check_growth(ledger) == ledger.position:
             return
-        note = ledger.checkpoint(**self.signing)
-        position = int(note.split("\n")[1])
-        path = self._folder_of(ledger) / f"{position:012}{_SUFFIX}"
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(f".{os.getpid()}")
-        with partial.open("wb") as file:
-            file.write(note.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(path)
+        position = self.folder.keep(ledger, ledger.checkpoint(**self.signing))
         _log.info("ledger %r: signed a checkpoint at position %d", ledger.name, position)
 
     def for_each_ledger(self, duty: Callable[[Ledger], None]) -> None:
         """A failure is logged, and stops neither the other ledgers nor the next round."""
         with _reported(duty, "the database"):
-            for name in claimledger.ledgers(self.database):
+            # One that was signed and is gone fails to open, and so is reported.
+            signed = self.folder.ledgers() if self.folder else ()
+            for name in sorted({*claimledger.ledgers(self.database), *signed}):
                 with (
                     _reported(duty, f"ledger {name!r}"),
                     claimledger.open(self.database, name, read_only=True) as ledger,
@@ -95,19 +88,6 @@ class Schedule:
                 return
             self.for_each_ledger(duty)
             due[duty] = time.monotonic() + waits[duty]
-
-    def _check_growth(self, ledger: Ledger) -> int:
-        """The last kept checkpoint's position, or 0. Raises unless the log has only grown since."""
-        last = self.folder and max(self._folder_of(ledger).glob(f"*{_SUFFIX}"), default=None)
-        if not last:
-            return 0
-        if not ledger.position:
-            raise claimledger.VerificationError(f"the log is empty, though {last} is of it")
-        return ledger.prove(since=last.read_text("utf-8")).number
-
-    def _folder_of(self, ledger: Ledger) -> Path:
-        assert self.folder
-        return self.folder / quote(ledger.name, safe="").replace(".", "%2E")
 
 
 @contextmanager

@@ -5,6 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from claimledger.server.checkpoints import CheckpointFolder
+
 MEGABYTE = 1_000_000
 DEFAULT_BODY = 25 * MEGABYTE
 DEFAULT_RATE = "12000/minute"
@@ -40,6 +42,7 @@ class Settings:
     provider: IdentityProvider | None
     key: str | os.PathLike[str] | Callable[[bytes], bytes] | None
     public_key: str | None
+    checkpoints: CheckpointFolder | None
     max_body: int
     rate: str
 

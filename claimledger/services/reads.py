@@ -32,7 +32,7 @@ from claimledger.ledger.read import (
     why,
 )
 from claimledger.ledger.read.graph import reader as inference
-from claimledger.ledger.read.listings import listing_of, page_of
+from claimledger.ledger.read.listings import listing_of, page_of, sliced
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.tables import definitions
 from claimledger.ledger.tables.claims import claims_identified
@@ -251,10 +251,19 @@ def _why(
     return amended(account, answer=_with_unread(reader, [account.answer])[0])
 
 
-def _diff(reader: Reader, *, since: list[int], subject: Name | None, predicate: str | None) -> Diff:
+def _diff(
+    reader: Reader,
+    *,
+    since: list[int],
+    subject: Name | None,
+    predicate: str | None,
+    **page: Unpack[Page],
+) -> Diff:
     position, known_at, valid_at = since
     earlier = reader.viewpoint._replace(position=position, known_at=known_at, valid_at=valid_at)
-    return diff.diff(reader, earlier, Selection(subject, predicate))
+    found = diff.diff(reader, earlier, Selection(subject, predicate))
+    changes, has_more = sliced(found.changes, **page)
+    return amended(found, changes=changes, truncated=has_more)
 
 
 def _entities(reader: Reader, *, like: Name | None, **page: Unpack[Page]) -> Listing[Identity]:
@@ -384,8 +393,9 @@ def _stats(reader: Reader) -> Stats:
     return gaps.stats(reader)
 
 
-def _log(reader: Reader, *, limit: int | None, kind: str | None) -> Listing[Entry]:
-    return listing_of(reader, log.last_entries(reader.prefix, limit, kind))
+def _log(reader: Reader, *, limit: int | None, kind: str | None, offset: int = 0) -> Listing[Entry]:
+    found, has_more = log.last_entries(reader.prefix, limit, offset, kind)
+    return amended(listing_of(reader, found), truncated=has_more)
 
 
 def _receipts(
@@ -473,7 +483,9 @@ RULINGS = _enter("rulings", rulings.rulings, version=1, erasure=Treatment.CITED)
 DISCREPANCIES = _enter("discrepancies", _discrepancies, version=1, erasure=Treatment.CITED)
 QUEUE = _enter("queue", _queue, version=1, erasure=Treatment.SUMMARY)
 WHY = _enter("why", _why, version=2, erasure=Treatment.CITED, only=_UNREAD)
-DIFF = _enter("diff", _diff, version=2, erasure=Treatment.CITED, only={2: "versions scope"})
+DIFF = _enter(
+    "diff", _diff, version=2, erasure=Treatment.CITED, only={2: "versions scope truncated"}
+)
 
 # Who is who
 ENTITIES = _enter("entities", _entities, version=1, erasure=Treatment.SUMMARY)
@@ -497,7 +509,7 @@ GAPS = _enter("gaps", _gaps, version=2, erasure=Treatment.SUMMARY, only=_SCOPE)
 STATS = _enter("stats", _stats, version=1, erasure=Treatment.SUMMARY)
 
 # The log
-LOG = _enter("log", _log, version=2, erasure=Treatment.SUMMARY, only=_SCOPE)
+LOG = _enter("log", _log, version=2, erasure=Treatment.SUMMARY, only={2: "scope scopes truncated"})
 RECEIPTS = _enter("receipts", _receipts, version=2, erasure=Treatment.SUMMARY, only=_SCOPE)
 IMPACT = _enter("impact", _impact, version=1, erasure=Treatment.SUMMARY)
 HOLDS = _enter("holds", _holds, version=2, erasure=Treatment.CITED, only={2: "scope"})

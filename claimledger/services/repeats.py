@@ -62,8 +62,8 @@ def _repeated(kept: KeptReply, fingerprint: bytes) -> dict[str, Any]:
         raise InputError("that key was used for another request; give each request its own key")
     if kept.reply is None:
         raise AlreadyDoneError(
-            f"this was done already, by position {kept.position}, and was not done again; its "
-            "reply is not kept, since that could repeat what has been erased",
+            f"a write with this key was made by position {kept.position}, so nothing was done now; "
+            "its reply is not kept, since that could repeat what has been erased",
             kept.position,
         )
     return msgspec.json.decode(kept.reply, type=dict)

@@ -120,6 +120,7 @@ def test_an_entity_can_have_an_id_wherever_the_library_takes_one(own):
         (b'{"subject": "K\\u0000", "predicate": "p", "value": 1, "source": "s"}', 422, "a NUL"),
         (b'{"value": 12345678901234567.89}', 422, "too many digits; quote it"),
         (b'{"value": 1e999999999999999999999}', 422, "too many digits"),
+        (b'{"scope": "a", "scope": null}', 400, "'scope' twice"),
         (b"[]", 422, "Expected `object`"),
         (b'{"subject": ', 400, "not JSON"),
         (b'{"subject": "\xe9"}', 400, "not JSON in UTF-8"),
@@ -271,6 +272,19 @@ def test_a_request_acts_in_the_scopes_that_its_token_allows(own, terms, asked, r
         )
 
 
+def test_a_scope_in_the_url_or_as_a_pattern_is_refused_and_not_misread(own):
+    assert "no query" in problem(own.post("ingest?scope=a", text=NOTE, source="s"), 422)["detail"]
+    desk = own.add("reader", scopes=["user/*"])
+    for asked in ({"scope": "user/*"}, {"scope": "user/1", "also": ["user/*"]}):
+        assert "is a pattern" in problem(own.post("stats", desk, **asked), 422)["detail"]
+
+
+def test_a_dry_run_leaves_its_key_for_the_real_thing(own):
+    own.call("expire", dry_run=True, once="1")
+    own.call("expire", once="1")
+    problem(own.post("expire", once="1"), 409)
+
+
 def test_a_token_of_two_ledgers_holds_only_where_it_is_still_logged(served):
     east, west = Own(served, next(_names)), Own(served, "west/2")
     token = served.token("reader", "app", ledgers=[east.name, west.name], scopes=["user/1"])
@@ -313,6 +327,16 @@ def test_a_page_has_a_limit_and_says_when_it_is_cut(own):
     assert len(own.call("entities", offset=1000)["items"]) == 1
     assert "<= 1000" in problem(own.post("entities", limit=1001), 422)["detail"]
     problem(own.post("entities", limit=None), 422)
+    for call, asked, listed in (
+        ("log", {"kind": "claim"}, "items"),
+        ("diff", {"since": 0}, "changes"),
+    ):
+        first, rest = own.call(call, **asked), own.call(call, **asked, offset=1000)
+        assert [(len(it[listed]), it["truncated"]) for it in (first, rest)] == [
+            (1000, True),
+            (1, False),
+        ]
+        assert rest[listed][0] not in first[listed]
 
 
 def sent_raw(own, head, body=b""):

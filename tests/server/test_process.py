@@ -11,18 +11,21 @@ from contextlib import suppress
 from datetime import timedelta
 from ipaddress import ip_address
 from itertools import count
+from uuid import uuid4
 
 import httpx2
 import pytest
 from cryptography import x509
 from cryptography.hazmat.primitives import serialization
+from sqlalchemy import make_url
 
 import claimledger
 from claimledger.server.api import endpoint
+from claimledger.server.checkpoints import CheckpointFolder
 from claimledger.server.schedule import Schedule
-from support import authority, loopback
+from support import authority, loopback, postgres
 from support.faults.children import command, until
-from support.servers import serve_command
+from support.servers import serve_command, serving
 from support.sql import prompt, unguarded
 
 CLIENTS, WRITES = 32, 6
@@ -118,6 +121,21 @@ def test_two_processes_lose_and_repeat_nothing_when_one_is_killed_under_load(pos
         assert acknowledged[text] == ending.number
 
 
+def test_under_the_duty_of_a_writer_it_writes_once_and_says_why_it_cannot_erase(postgres_server):
+    with postgres.database(postgres_server) as db, prompt(db) as sql:
+        role = f"server_{uuid4().hex}"
+        token = claimledger.add_token(db, "root", role="admin").secret
+        sql(f"CREATE ROLE {role} LOGIN")
+        claimledger.grant(db, "writer", role)
+        with serving(make_url(db).set(username=role).render_as_string(False)) as served:
+            sent = {"text": "Hello.", "source": "note", "once": "1"}
+            assert served.call(token, "ingest", **sent) == served.call(token, "ingest", **sent)
+            refused = served.post(token, "erase", source="note", reason="asked")
+        sql(f"DROP OWNED BY {role}")
+        sql(f"DROP ROLE {role}")
+    assert (refused.status_code, "lacks the duty" in refused.text) == (403, True)
+
+
 def test_it_signs_timestamps_and_verifies_on_a_schedule_over_tls(tmp_path):
     db, kept = str(tmp_path / "a.db"), tmp_path / "kept" / "default"
     public = claimledger.keygen(tmp_path / "audit.key", "bank.example")
@@ -148,12 +166,14 @@ def test_it_signs_timestamps_and_verifies_on_a_schedule_over_tls(tmp_path):
 @pytest.fixture
 def schedule(tmp_path):
     claimledger.keygen(tmp_path / "audit.key", "bank.example")
+    folder = CheckpointFolder(tmp_path / "kept")
+    folder.path.mkdir()
     hourly, signing = timedelta(hours=1), {"key": tmp_path / "audit.key"}
-    return Schedule(str(tmp_path / "a.db"), hourly, hourly, tmp_path / "kept", signing)
+    return Schedule(str(tmp_path / "a.db"), hourly, hourly, folder, signing)
 
 
 def kept(schedule):
-    return sorted(f"{it.parent.name} {int(it.stem)}" for it in schedule.folder.glob("*/*"))
+    return sorted(f"{it.parent.name} {int(it.stem)}" for it in schedule.folder.path.glob("*/*"))
 
 
 def recorded(schedule, *actions, ledger="default"):
@@ -164,6 +184,7 @@ def recorded(schedule, *actions, ledger="default"):
 
 def test_a_history_that_was_rewritten_is_reported_and_not_signed(schedule, caplog):
     recorded(schedule, "paid £40")
+    recorded(schedule, "paid", ledger="gone")
     recorded(schedule, ledger="empty")
     for _ in range(2):
         schedule.for_each_ledger(schedule.checkpoint)
@@ -172,12 +193,17 @@ def test_a_history_that_was_rewritten_is_reported_and_not_signed(schedule, caplo
     recorded(schedule, "paid", ledger="../other")
     schedule.for_each_ledger(schedule.checkpoint)
     schedule.for_each_ledger(schedule.verify)
-    assert kept(schedule) == ["%2E%2E%2Fother 2", "default 2"]
+    assert kept(schedule) == ["%2E%2E%2Fother 2", "default 2", "gone 2"]
     errors = [it.getMessage() for it in caplog.records if it.levelname == "ERROR"]
-    assert [it.partition(" failed: the checkpoint is not of this log")[0] for it in errors] == [
-        "ledger 'default': the scheduled checkpoint",
-        "ledger 'default': the scheduled verify",
+    assert [(it.split("'")[1], "rewritten" in it, "no ledger named" in it) for it in errors] == [
+        *[("default", True, False), ("gone", False, True)] * 2
     ]
+    with serving(schedule.database, checkpoints=schedule.folder.path, **schedule.signing) as served:
+        token = served.token("auditor")
+        for call in ("checkpoint", "verify"):
+            assert (
+                "rewritten since the server signed it" in served.post(token, call).json()["detail"]
+            )
 
 
 def test_a_ledger_that_fails_to_verify_is_not_signed_until_it_is_mended(schedule):
@@ -199,6 +225,7 @@ def test_a_ledger_that_fails_to_verify_is_not_signed_until_it_is_mended(schedule
         ("--verify-every soon", "write it as 30s"),
         ("--verify-every 0s", "write it as 30s"),
         ("--rate fast", "write it as 50/second"),
+        ("--rate 0/minute", "write it as 50/second"),
         ("--key missing.key", "missing.key"),
         ("--certificate missing.pem", "missing.pem"),
         ("--scope user/1", "leave out --scope"),

@@ -132,7 +132,7 @@ def test_nothing_crosses_from_one_scope_to_another(full, tenants):
         reply = full.post(token, call, **arguments)
         assert reply.status_code in ((403,) if call in WHOLE else (200, 404, 409, 422)), call
         assert unseen_markers(reply, sent) == [], call
-        for widening in ({"scope": ANA}, {"also": [ANA]}, {"scope": "user/*"}):
+        for widening in ({"scope": ANA}, {"also": [ANA]}):
             refused = full.post(token, call, **arguments | widening)
             # `erase` and its like have no `also`.
             assert refused.status_code == 403 or "no argument 'also'" in refused.text, call

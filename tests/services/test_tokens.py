@@ -103,7 +103,7 @@ def test_erasing_a_scope_takes_the_tokens_that_name_it(db, ledger, has_entries):
     if has_entries:
         ledger.within("user/8f3a").claim("Ana", "plan", "Gold", source="crm")
     erased = ledger.erase(scope="user/8f3a", reason="asked")
-    assert "tokens that go, and so stop working in this ledger: 1" in erased.notes
+    assert f"tokens that go, and so stop working in this ledger: {hers.id}" in erased.notes
     assert ledger.authenticate(hers.secret) is None
     assert ledger.authenticate(anyones.secret).state == "active"
     assert "8f3a" not in str(ledger.as_of().log().to_dict())

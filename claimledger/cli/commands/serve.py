@@ -68,7 +68,7 @@ def check_extra() -> None:
 @click.option("--rate", metavar="N/PERIOD", help="For each caller. Default: 12000/minute.")
 @click.option("--verify-every", metavar="SPAN", callback=_interval, help="Verify this often.")
 @click.option("--checkpoint-every", metavar="SPAN", callback=_interval, help="Sign this often.")
-@click.option("--checkpoints", metavar="FOLDER", help="Where to keep what is signed.")
+@click.option("--checkpoints", metavar="FOLDER", help="Where the signed checkpoints are kept.")
 @optional_signing_flags
 @click.option(
     "--log-level",
@@ -89,16 +89,15 @@ def serve(target: Target, /, signing: dict[str, Any], log_level: str, **given: A
     from claimledger.server.provider import is_loopback
 
     database = target.database()
-    schedule = _schedule(
-        database, signing, **_taken(given, "verify_every checkpoint_every checkpoints")
-    )
+    intervals = _taken(given, "verify_every checkpoint_every")
+    schedule = _schedule(database, signing, given["checkpoints"], **intervals)
     address = process.Address(**_taken(given, "host port certificate certificate_key"))
     if address.certificate_key and not address.certificate:
         raise click.UsageError("--certificate-key needs a --certificate.")
     provider = _provider(**_taken(given, "jwks issuer audience claims"))
-    limits = {name: it for name, it in given.items() if it is not None}
+    chosen = {name: it for name, it in given.items() if it is not None}
     keys = {name: signing[name] for name in signing.keys() & {"key", "public_key"}}
-    app = create_app(database, target.ledger, provider=provider, **keys, **limits)
+    app = create_app(database, target.ledger, provider=provider, **keys, **chosen)
     target.open().close()  # so that a fault is one line, and not uvicorn's traceback
     process.log_to_stderr(log_level)
     if not (is_loopback(address.host) or address.certificate):
@@ -130,10 +129,11 @@ def _provider(jwks: str | None, issuer: str, audience: str, claims: tuple[str, .
 def _schedule(
     database: str,
     signing: dict[str, Any],
+    checkpoints: str | None,
     verify_every: timedelta | None,
     checkpoint_every: timedelta | None,
-    checkpoints: str | None,
 ) -> Callable[[], Any]:
+    from claimledger.server.checkpoints import CheckpointFolder
     from claimledger.server.schedule import Schedule
 
     if checkpoint_every and not (checkpoints and signing):
@@ -142,9 +142,7 @@ def _schedule(
         raise click.UsageError(
             "Timestamps and witnesses are for --checkpoint-every; give that too."
         )
-    if checkpoints and not (checkpoint_every or verify_every):
-        raise click.UsageError("--checkpoints is for --checkpoint-every; give that too.")
-    folder = Path(checkpoints) if checkpoints else None
+    folder = CheckpointFolder(Path(checkpoints)) if checkpoints else None
     if folder:
-        folder.mkdir(parents=True, exist_ok=True)
+        folder.path.mkdir(parents=True, exist_ok=True)
     return Schedule(database, verify_every, checkpoint_every, folder, signing).running

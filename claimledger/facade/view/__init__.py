@@ -191,11 +191,26 @@ class View(SearchReads, GraphReads, QueueReads, ReceiptReads):
         )
 
     def diff(
-        self, since: TimeLike | int, subject: Name | None = None, predicate: str | None = None
+        self,
+        since: TimeLike | int,
+        subject: Name | None = None,
+        predicate: str | None = None,
+        *,
+        limit: int | None = None,
+        offset: int = 0,
     ) -> Diff:
-        """What changed between an earlier time or position and this view's."""
+        """What changed between an earlier time or position and this view's.
+
+        `limit` and `offset` give a page of its `changes`.
+        """
         earlier = requests.viewpoint(self._store, since)
-        return self._read(reads.DIFF, since=earlier, subject=subject, predicate=predicate)
+        return self._read(
+            reads.DIFF,
+            since=earlier,
+            subject=subject,
+            predicate=predicate,
+            **requests.page(limit, offset),
+        )
 
     def entities(
         self, like: Name | None = None, *, limit: int | None = None, offset: int = 0
@@ -207,9 +222,14 @@ class View(SearchReads, GraphReads, QueueReads, ReceiptReads):
         """Pairs of entities that are likely to be one, best first. Nothing is linked."""
         return self._read(reads.DUPLICATES, **requests.page(limit, offset))
 
-    def log(self, *, limit: int | None = None, kind: str | None = None) -> Listing[Entry]:
-        """The entries up to the position, or the last `limit` of them, oldest first."""
-        return self._read(reads.LOG, limit=limit, kind=kind)
+    def log(
+        self, *, limit: int | None = None, kind: str | None = None, offset: int = 0
+    ) -> Listing[Entry]:
+        """The entries up to the position, oldest first.
+
+        `limit` keeps the last, of all but the last `offset`.
+        """
+        return self._read(reads.LOG, limit=limit, kind=kind, offset=offset)
 
     def holds(self) -> Listing[Hold]:
         """The legal holds in force."""

@@ -14,7 +14,7 @@ from claimledger.ledger.log.bodies.definitions import PackBody, PredicateBody, S
 from claimledger.ledger.log.bodies.originals import OriginalBody
 from claimledger.ledger.log.bodies.records import HoldBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
-from claimledger.ledger.log.bodies.tokens import TokenBody
+from claimledger.ledger.log.bodies.tokens import ID_LENGTH, TokenBody
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.tables.erasable import actions_relying
 from claimledger.results import Erasure, Kept
@@ -104,8 +104,9 @@ def _notes_on_records(prefix: Prefix, plan: Plan) -> Iterator[str]:
         )
     if rulings := sum(entry.header.kind == "ruling" for entry in plan.whole.values()):
         yield f"rulings and approvals that go whole: {rulings:,}"
-    if tokens := sum(isinstance(entry.body, TokenBody) for entry in plan.whole.values()):
-        yield f"tokens that go, and so stop working in this ledger: {tokens:,}"
+    bodies = (entry.body for entry in plan.whole.values())
+    if tokens := sorted({it.name[:ID_LENGTH] for it in bodies if isinstance(it, TokenBody)}):
+        yield f"tokens that go, and so stop working in this ledger: {', '.join(tokens)}"
 
 
 def _kept(prefix: Prefix, plan: Plan, bars: Bars) -> Iterator[Kept]:

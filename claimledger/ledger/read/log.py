@@ -24,19 +24,24 @@ _ENTRIES = (
 )
 
 
-def last_entries(prefix: Prefix, limit: object, kind: object) -> list[Entry]:
-    """The last `limit` entries of a kind, oldest first. None lifts either restriction."""
-    query = _ENTRIES
+def last_entries(
+    prefix: Prefix, limit: object, offset: object, kind: object
+) -> tuple[list[Entry], bool]:
+    """The last `limit` entries of a kind, before the last `offset`, and whether any are older.
+
+    They are oldest first. None lifts the limit, or stands for every kind.
+    """
+    query = _ENTRIES.offset(min(check_whole(offset, "offset", 0), prefix.position) or None)
     if kind is not None:
         query = query.where(entries.c.kind == check_choice(kind, "kind", shapes_in(LATEST)))
-    if limit is not None:
-        query = query.limit(min(check_whole(limit, "limit", 1), prefix.position))
-    rows = prefix.run(query).all()
+    most = prefix.position if limit is None else check_whole(limit, "limit", 1)
+    rows = prefix.run(query.limit(min(most, prefix.position) + 1)).all()
+    rows, has_more = rows[:most], len(rows) > most
     texts = decode_sources(prefix, [(row.number, row.body) for row in rows if row.kind == "source"])
     # A source is shown with its text in one piece, however it is stored.
     whole = {n: encode_body(replace(it, passages=())) for n, it in texts.items() if it.passages}
     names = cache(partial(names_in, prefix))
-    return [
+    found = [
         Entry(
             number=row.number,
             kind=row.kind,
@@ -55,3 +60,4 @@ def last_entries(prefix: Prefix, limit: object, kind: object) -> list[Entry]:
         )
         for row in reversed(rows)
     ]
+    return found, has_more

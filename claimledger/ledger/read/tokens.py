@@ -8,13 +8,11 @@ from claimledger.ledger.db.prefix import Prefix, in_ledger
 from claimledger.ledger.db.prepared import Prepared, Row
 from claimledger.ledger.db.schema import SHARED, definitions, entries
 from claimledger.ledger.log.bodies import decode_body, topic_of
-from claimledger.ledger.log.bodies.tokens import TokenBody
+from claimledger.ledger.log.bodies.tokens import ID_LENGTH, TokenBody
 from claimledger.ledger.log.positions import now
 from claimledger.ledger.log.stamps import ACTOR_BODY, name_in
 from claimledger.model.time import format_instant
 from claimledger.results.tokens import Token, TokenState
-
-ID_LENGTH = 12
 
 _NUMBERS = select(definitions.c.number).where(
     in_ledger(definitions),

@@ -1,6 +1,8 @@
 """Reads a call's arguments from a request: from JSON, or from a form with a file."""
 
 import codecs
+import json
+from collections import Counter
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from typing import Any, NamedTuple
@@ -62,12 +64,19 @@ async def read_body(request: Request, operation: Operation) -> Body:
         return await _read_form(request, operation.form)
     if operation.json is None:
         raise _unsupported(f"{operation.name} takes a file; send it as {_FORM}")
-    sent = (await request.body()).removeprefix(codecs.BOM_UTF8)
+    sent = (await request.body()).removeprefix(codecs.BOM_UTF8).strip() or b"{}"
     try:
-        data = _JSON.decode(sent) if sent.strip() else {}
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        data = _JSON.decode(sent)
+        json.loads(sent, object_pairs_hook=_check_unique)  # msgspec would just take the last
+    except (ValueError, RecursionError) as error:
         raise Problem(400, "malformed", f"the body is not JSON in UTF-8: {error}") from None
     return Body(_checked(data, operation.json))
+
+
+def _check_unique(pairs: list[tuple[str, object]]) -> None:
+    for name, count in Counter(name for name, _ in pairs).items():
+        if count > 1:
+            raise Problem(400, "malformed", f"the body has {name[:60]!r} twice; give it once")
 
 
 def _exact(text: str) -> float:

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from claimledger import NotFoundError
+from claimledger import InputError, NotFoundError
 from claimledger.server.access import Access, Download
 from claimledger.server.api import openapi
 from claimledger.server.api.bodies import Body, read_body
@@ -58,6 +58,8 @@ def _endpoint(gate: Gate, operation: Operation) -> Callable[[Request], Awaitable
         # First, so that whoever may not make the call does not get to send its body.
         gate.check_ledger(caller, ledger)
         caller.check(operation.name)
+        if request.scope["query_string"]:  # or else ?scope= would pass for no scope
+            raise InputError("a call takes no query in its URL; put each argument in the body")
         body = await read_body(request, operation)
         return await gate.run(partial(_answered, gate, request, operation, body))
 
@@ -70,7 +72,7 @@ def _answered(gate: Gate, request: Request, operation: Operation, body: Body) ->
     restriction = {name: arguments.pop(name, None) for name in names}
     access = gate.access(caller, request.path_params["ledger"], **restriction)
     key = request.headers.get("idempotency-key")
-    if key is not None and operation.name in WRITES:
+    if key is not None and operation.name in WRITES and not arguments.get("dry_run"):
         return _once(access, key, operation, body, arguments)
     wants_prompt = arguments.pop("prompt", False)
     result = _result(access, operation, arguments)

@@ -29,6 +29,12 @@ _SIGNING = "key public_key timestamp witnesses authority witness_keys quorum tim
 _WITHHELD = {"bundle": _SIGNING, "checkpoint": _SIGNING, "report": _SIGNING, "decide": "judge_id"}
 # These give text that knows its whole result, and that is what is sent.
 _BEHIND_TEXT = {"require": Requisition, "digest": Digest}
+_MEANINGS = {
+    "known_at": "As known then. Text is a time, and a number is a position in the log.",
+    "valid_at": "What held then. By default, the time known at.",
+    "reference": "Your case or trace id, for the receipt.",
+    "retention": "The receipt's retention class.",
+}
 _RESTRICTION = {
     "scope": (str | None, "The scope to act in. A token that has just one needs none."),
     "also": (list[str] | None, "Other scopes to read. By default, those that the token names."),
@@ -109,7 +115,8 @@ class Operation:
         }
         if self.name in VIEW_CALLS:
             hints = typing.get_type_hints(Ledger.as_of)
-            found = {it: Argument(argument_shape(hints[it]), False) for it in VIEWPOINT} | found
+            viewpoint = ((it, argument_shape(hints[it]), _MEANINGS[it]) for it in VIEWPOINT)
+            found = {it: Argument(shape, False, said) for it, shape, said in viewpoint} | found
         if self.has_prompt:
             found["prompt"] = Argument(bool, False, "Add its `prompt`: cited text for a model.")
         if not self.has_own_scope:

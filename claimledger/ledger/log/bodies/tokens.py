@@ -6,6 +6,9 @@ This decides stored bytes: change it only as `model.formats` says.
 from claimledger.ledger.log.bodies.base import DefinitionShape
 from claimledger.results.tokens import Role
 
+# A token's id is this much of its hash.
+ID_LENGTH = 12
+
 
 class TokenBody(DefinitionShape, frozen=True, tag="token"):
     """A token, whose `name` is the SHA-256 of its secret. Its bearer acts as the `holder`.
