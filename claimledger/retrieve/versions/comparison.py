@@ -26,7 +26,10 @@ def compare(
 ) -> Comparison:
     checked = check_source_name(name)
     most = None if limit is None else check_whole(limit, "limit", 1)
-    history = _History(section_named(prefix, checked), viewpoint, checked)
+    # Several scopes may have the name, and a version's id says which is meant.
+    ids = (it for it in (new, old) if isinstance(it, str) and _ID.fullmatch(it))
+    meant = next((it for it in ids if versions_named(prefix, [it])), checked)
+    history = _History(section_named(prefix, meant), viewpoint, checked)
     later = history.last() if new is None else history.find(new, "new")
     earlier = history.before(later) if old is None else history.find(old, "old")
 
