@@ -1,13 +1,11 @@
 """A folder to write pages in, and headless Chromium, found on PATH."""
 
-import os
-import shutil
 from contextlib import ExitStack
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+from support.browsers import chromium
+
 EVENTS = ("console", "pageerror", "dialog")
 
 
@@ -16,15 +14,10 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-# Not for the session: while Playwright runs, no other test can start an event loop.
 @pytest.fixture(scope="module")
 def browser():
-    found = map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])
-    if not (path := next(filter(None, found), None)):
-        give_up = pytest.fail if os.environ.get("CLAIMLEDGER_REQUIRE_BROWSER") else pytest.skip
-        give_up("no Chromium on PATH: install it to test the report in a browser")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+    with chromium() as launched:
+        yield launched
 
 
 @pytest.fixture(scope="module")

@@ -125,7 +125,7 @@ class Visit:
         query = urlencode(self.carried(**parameters), errors="replace")
         return root_of(self.request) + path + f"?{query}" * bool(query)
 
-    def here(self, **changes: object) -> str:
+    def here(self, /, **changes: object) -> str:
         return self.url(self.path, **self.own | changes)
 
     @property
@@ -133,7 +133,7 @@ class Visit:
         """The parameters that are this page's alone."""
         return {name: it for name, it in self.request.query_params.items() if name not in _CARRIED}
 
-    def carried(self, **parameters: object) -> list[tuple[str, str]]:
+    def carried(self, /, **parameters: object) -> list[tuple[str, str]]:
         """These parameters, after those that every link carries on."""
         asked = self.request.query_params.multi_items()
         kept = [(name, it) for name, it in asked if name in _CARRIED and name not in parameters]

@@ -31,7 +31,7 @@ def act(visit: Visit) -> Response:
     def write() -> Done:
         _, old = _read(visit)
         if old.retraction:
-            raise ConflictChangedError(f"{old.retraction.actor} has retracted or corrected it")
+            raise ConflictChangedError(f"it has been retracted, by {old.retraction.actor}")
         changes = _changes(form, old) if call == "correct" else {}
         done = visit.call(call, claim_id=old.id, reason=form["reason"], **changes)
         if done.duplicate:

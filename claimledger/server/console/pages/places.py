@@ -15,10 +15,10 @@ def enter(visit: Visit) -> Response | None:
     try:
         visit.access  # noqa: B018
     except Forbidden as error:
-        caller = visit.caller
-        is_unsaid = not visit["ledger"] and len(caller.ledgers) > 1
-        is_unsaid |= not visit["scope"] and bool(caller.scopes) and not visit["ledger"]
-        if not is_unsaid or visit.request.method == "POST":
+        caller, ledger = visit.caller, visit["ledger"]
+        lacks_ledger = not ledger and len(caller.ledgers) > 1
+        lacks_scope = caller.scopes and not visit["scope"] and ledger in ("", *caller.ledgers)
+        if not (lacks_ledger or lacks_scope) or visit.request.method == "POST":
             visit.refusal = problem_of(error)
         return show(visit)
     return None

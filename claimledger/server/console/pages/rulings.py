@@ -28,8 +28,8 @@ def revoked(visit: Visit, number: int, *, was_pending: bool) -> Done:
     write = visit.call("revoke", ruling=number, reason=visit.form["reason"])
     ruling = write.ruling
     if write.duplicate:
-        raise ConflictChangedError(f"{ruling.revocation.actor} has revoked it already")
+        raise ConflictChangedError(f"it has been revoked already, by {ruling.revocation.actor}")
     if was_pending and ruling.approval:
-        raise ConflictChangedError(f"{ruling.approval.actor} has approved it meanwhile")
+        raise ConflictChangedError(f"it has been approved meanwhile, by {ruling.approval.actor}")
     verb = "Rejected" if was_pending else "Revoked"
     return Done(f"{verb} the ruling for {wording.ruled_for(ruling)}.")

@@ -100,7 +100,10 @@ def _state(visit: Visit, item: QueueItem) -> Done:
     assert item.unread
     form, cited = visit.form, item.unread.citation
     dates = {name: form[name] for name in ("valid_from", "valid_to", "seen_at") if form[name]}
-    write = visit.call(
+    access = visit.access
+    if cited.scope and not access.ledger.scope:  # a source's name is local to its scope
+        access = visit.gate.access(visit.caller, access.ledger.name, cited.scope)
+    write = access.call(
         "claim",
         subject=Entity(item.subject or "", item.subject_id),
         predicate=item.predicate,

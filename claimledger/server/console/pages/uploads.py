@@ -38,7 +38,11 @@ def _taken(visit: Visit, name: str, content: bytes) -> Upload:
     options: dict[str, Any] = {"keep_original": bool(form["keep_original"])}
     if name.lower().endswith(_TABLES):
         call = "import_table"
-        options |= {"path": opened(name, content), "replace": bool(form["replaces"])}
+        options |= {
+            "path": opened(name, content),
+            "source": name,
+            "replace": bool(form["replaces"]),
+        }
         options |= {"key": form["column"] or None, "snapshot": form["time"] or None}
     else:
         call = "ingest_bytes"

@@ -46,6 +46,14 @@ document.addEventListener("keydown", (event) => {
   else move(step);
 });
 
+// The side that is chosen may be out of sight, so the button names it.
+function nameChoice() {
+  const side = document.querySelector(".side :checked ~ bdi")?.cloneNode(true);
+  if (side) document.getElementById("chosen").replaceChildren(" for ", side);
+}
+document.addEventListener("change", nameChoice);
+nameChoice();
+
 // A claim in a document's margin lights up its words, and its words the claim.
 function light({ target }) {
   const own = target.closest?.(".margin > li, mark[data-claims]");

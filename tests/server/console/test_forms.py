@@ -1,0 +1,194 @@
+"""What the forms log, alone and when two reviewers meet."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import claimledger
+from claimledger import Entity
+from support.console import User, define, plant
+from support.servers import serving
+
+CHANGED = "This has changed"
+
+
+def disagree(ledger, predicate="chief"):
+    define(ledger)
+    for source, value in [("filing", "Ada"), ("registry", "Ada"), ("press", "Ben")]:
+        ledger.claim("K", predicate, value, source=source)
+
+
+def rule(user, page, side, reason="checked"):
+    return user.send(page, "rule", choice=page.choices[side], reason=reason)
+
+
+def rulings(ledger):
+    return [(it.actor, it.chosen, it.state) for it in ledger.as_of().rulings()]
+
+
+@pytest.mark.parametrize("side", [0, 1], ids=["same side", "other side"])
+@pytest.mark.parametrize(("predicate", "state"), [("chief", "standing"), ("payee", "pending")])
+def test_the_second_reviewer_is_told_who_ruled_first(desk, predicate, state, side):
+    disagree(desk.ledger, predicate)
+    hers, his = desk.mia.first(), desk.omar.first()
+    assert f"Ruled for K, {predicate}: Ada." in rule(desk.mia, hers, 0, "the filing").words
+    told = rule(desk.omar, his, side, "my own reason")
+    assert told.status == 409
+    assert all(it in told.words for it in (CHANGED, "by mia", "the filing", "my own reason"))
+    assert rulings(desk.ledger) == [("mia", "Ada", state)]
+
+
+def test_of_reviewers_who_rule_at_once_only_one_is_logged(db):
+    with claimledger.open(db) as ledger, serving(db) as served:
+        disagree(ledger, "payee")
+        users = [User(served, served.token("reviewer", f"r{number}")) for number in range(4)]
+        pages = [user.first() for user in users]
+        with ThreadPoolExecutor(4) as pool:
+            told = list(pool.map(rule, users, pages, [0, 1, 0, 1]))
+        assert sorted(it.status for it in told) == [200, 409, 409, 409]
+        assert len(rulings(ledger)) == 1
+        ledger.verify()
+
+
+def test_a_new_side_stops_a_ruling_and_keeps_its_reason(desk):
+    disagree(desk.ledger)
+    page = desk.mia.first()
+    desk.ledger.claim("K", "chief", "Cy", source="blog")
+    told = rule(desk.mia, page, 1, "as I thought")
+    assert (told.status, len(told.choices), rulings(desk.ledger)) == (409, 3, [])
+    assert all(it in told.words for it in (CHANGED, "by agent", "Cy"))
+    assert not any(it.get("type") == "radio" and "checked" in it for _, it in told.elements)
+    desk.mia.send(told, "rule", choice=told.choices[0])
+    assert [it.reason for it in desk.ledger.as_of().rulings()] == ["as I thought"]
+
+
+def test_a_form_that_is_sent_twice_acts_once(desk):
+    disagree(desk.ledger)
+    page = desk.mia.first()
+    for user, text in [(desk.mia, "one"), (desk.omar, "two"), (desk.mia, "one")]:
+        user.send(page if user is desk.mia else user.first(), "note", text=text)
+    assert [it.text for it in desk.ledger.as_of().queue()[0].notes] == ["one", "two"]
+    assert all("Ruled for K, chief: Ben." in rule(desk.mia, page, 1).words for _ in "12")
+    assert rulings(desk.ledger) == [("mia", "Ben", "standing")]
+
+
+def test_a_rejection_does_not_undo_an_approval_that_came_first(desk):
+    disagree(desk.ledger, "payee")
+    rule(desk.mia, desk.mia.first(), 0)
+    own, listed = desk.mia.first(tab="approvals"), desk.mia.get("/rulings")
+    assert desk.mia.send(own, "approve", choice="approve", reason="mine").status == 422
+    desk.omar.send(desk.omar.first(), "approve", choice="approve", reason="agreed")
+    [revoke] = listed.forms
+    for page, form in [(own, "approve"), (listed, revoke)]:
+        told = desk.mia.send(page, form, reason="on second thoughts")
+        assert (told.status, CHANGED in told.words, "omar" in told.words) == (409, True, True)
+    assert rulings(desk.ledger) == [("mia", "Ada", "standing")]
+    desk.mia.send(desk.mia.get("/rulings"), revoke, reason="wrong after all")
+    assert rulings(desk.ledger) == [("mia", "Ada", "revoked")]
+
+
+def test_an_assignment_does_not_silently_replace_another(desk):
+    disagree(desk.ledger)
+    hers, his = desk.mia.first(), desk.omar.first()
+    desk.mia.send(hers, "assign", to="mia")
+    told = desk.omar.send(his, "assign", to="omar")
+    assert (told.status, "just been assigned to mia" in told.words) == (409, True)
+    desk.omar.send(told, "assign", assignee="")
+    assert desk.ledger.as_of().queue()[0].assignee is None
+
+
+@pytest.mark.parametrize(
+    ("tab", "form", "typed", "news"),
+    [
+        ("discrepancies", "dismiss", {}, "Dismissed the discrepancy"),
+        ("discrepancies", "contest", {"subject": "Transfers", "predicate": "delay"}, "two claims"),
+        ("unread", "dismiss", {}, "Dismissed the unread passage"),
+        ("unread", "state", {"value": "Leeds", "negated": "on"}, "residence: not Leeds"),
+        ("duplicates", "judge", {"choice": "link"}, "now one entity"),
+        ("duplicates", "judge", {"choice": "distinguish"}, "now told apart"),
+    ],
+)
+def test_a_doubt_is_settled_by_the_first_to_act(desk, tab, form, typed, news):
+    define(desk.ledger)
+    plant(desk.ledger, "Note:")
+    hers, his = desk.mia.first(tab=tab), desk.omar.first(tab=tab)
+    assert news in desk.mia.send(hers, form, reason="looked", **typed).words
+    told = desk.omar.send(his, form, reason="late", **typed)
+    assert (told.status, CHANGED in told.words, "by mia" in told.words) == (409, True, True)
+    log = desk.ledger.as_of().log()
+    assert not any(it.actor == "omar" for it in log if it.kind not in ("receipt", "definition"))
+
+
+def test_sides_that_are_one_name_can_be_linked(desk):
+    for source, owner in [("filing", "Norvane Holdings"), ("press", "Norvane Holding")]:
+        desk.ledger.claim("K", "ceo", Entity(owner), source=source)
+    assert "now one entity" in desk.mia.send(desk.mia.first(), "link", reason="a typo").words
+    assert not desk.ledger.as_of().conflicts()
+
+
+def test_a_conflict_over_a_unique_value_is_ruled_for_a_holder(desk):
+    desk.ledger.define("iban", unique=True)
+    for holder in ("Ada", "Ben"):
+        desk.ledger.claim(holder, "iban", "GB29", source=f"{holder}'s form")
+    [item], page = desk.ledger.as_of().queue(), desk.mia.first()
+    rule(desk.mia, page, 1)
+    assert rulings(desk.ledger) == [("mia", item.sides[1].value, "standing")]
+
+
+def test_a_correction_changes_only_what_was_edited(desk):
+    subject = Entity("K", "gb-1")
+    [old] = desk.ledger.claim(subject, "code", "0042", source="crm", valid_from="2025-03").claims
+    hers, his = (user.get("/claim", id=old.id) for user in (desk.mia, desk.omar))
+    refused = desk.mia.send(hers, "correct", valid_to="soon", reason="it ended")
+    assert (refused.status, refused.forms["correct"][1]["valid_to"]) == (422, "soon")
+    assert "Corrected to" in desk.mia.send(refused, "correct", valid_to="2025-09-01").words
+    [new] = [it for it in desk.ledger.as_of().history(subject) if not it.retraction]
+    assert (new.subject_id, new.value, new.value_type) == ("gb-1", old.value, old.value_type)
+    assert (new.valid_from, new.valid_to, new.actor) == ("2025-03", "2025-09-01", "mia")
+    told = desk.omar.send(his, "retract", reason="never so")
+    assert (told.status, "Retracted by mia" in told.words) == (409, True)
+    done = desk.omar.send(desk.omar.get("/claim", id=new.id), "retract", reason="never so")
+    assert "Retracted by omar" in done.words
+
+
+def test_nothing_is_changed_from_the_past(desk):
+    disagree(desk.ledger)
+    past = f"#{desk.ledger.position}"
+    assert desk.mia.first(known_at=past).forms == {}
+    page = desk.mia.first()
+    action, fields = page.forms["rule"]
+    page.forms["rule"] = f"{action}&known_at=%23{past[1:]}", fields
+    assert (rule(desk.mia, page, 0).status, rulings(desk.ledger)) == (422, [])
+
+
+def test_a_form_from_an_earlier_sign_in_keeps_what_was_typed(desk):
+    disagree(desk.ledger)
+    again = desk.user("mia")
+    refused = rule(again, desk.mia.first(), 1, "typed at length")
+    assert (refused.status, rulings(desk.ledger)) == (403, [])
+    assert again.send(refused, "rule", choice=refused.choices[1]).status == 200
+    assert [it.reason for it in desk.ledger.as_of().rulings()] == ["typed at length"]
+
+
+def test_what_a_scoped_passage_says_is_logged_in_its_scope(desk):
+    define(desk.ledger)
+    for scope in ("ana", "bo"):
+        plant(desk.ledger.within(scope), "Note:")
+    page = desk.mia.first(tab="unread", scope="bo")
+    page = desk.mia.get("/item", id=page.forms["state"][1]["item"])
+    assert desk.mia.send(page, "state", value="Leeds", negated="on").status == 200
+    [denial] = [it for it in desk.ledger.as_of().history("Imara Doyle") if it.negated]
+    assert (denial.citation.scope, denial.citation.source) == ("bo", "Note: mail")
+
+
+def test_pages_show_nothing_that_was_erased_and_still_open(desk):
+    define(desk.ledger)
+    plant(desk.ledger, "Note:")
+    before = desk.mia.crawl()
+    desk.ledger.erase(entity="Note: Ada", reason="asked")
+    desk.ledger.erase(entity="Imara Doyle", redact=True, reason="asked")
+    for address in before:
+        page = desk.mia.get(address)
+        assert page.status in (200, 404), (address, page.words)
+        assert "Ada" in address or "Note: Ada" not in page.words, address
+        assert "lives in Leeds" not in page.words, address
