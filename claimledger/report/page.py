@@ -50,6 +50,7 @@ class Page:
         about: Entity | Replay | None,
         check: Check,
         rerun: Rerun,
+        has_doubts: bool = True,
     ) -> None:
         self.ledger, self.zone, self.check = store.ledger.name, store.ledger.settings.zone, check
         self.entity = about if isinstance(about, Entity) else None
@@ -123,13 +124,16 @@ class Page:
         sources = {it.citation.source_id for each in answers for it in _claims_of(each)}
         sources.update(self.read.sources if self.read else ())
         reader = store.reader_of(prefix.at(opening.position), opening)
-        self.doubts = doubts_of(reader, answers, sources if about else None, self.entity)
+        touching = sources if about else None
+        self.doubts = doubts_of(reader, answers, touching, self.entity) if has_doubts else None
         self.imported = any(frame.answer.imported for frame in shown[-1])
         self.omissions = tuple(
             self._omissions(route.skipped, [it for each in shown for it in each])
         )
 
     def _omissions(self, skipped: int, frames: list[Frame]) -> Iterator[str]:
+        if self.doubts is None:
+            yield "It did not look for unread passages or discrepancies."
         if unlisted := max(tally.unlisted for tally, _ in self.tallies):
             yield (
                 f"It has room to list {bounds.CONFLICTS:,} conflicts, and leaves out as many as "
@@ -158,7 +162,7 @@ class Page:
             or any(tally.undetailed for tally, _ in self.tallies)
             or any(it.all_sides > len(it.sides) for it, _ in self.conflicts)
             or any(it.more_claims or not it.label for each, _ in self.gaps for it in each)
-            or self.doubts.more_discrepancies
+            or (self.doubts and self.doubts.more_discrepancies)
             or any(drawing.more for drawing, _ in self.drawings)
             or (self.read and self.read.is_cut)
         ):

@@ -27,6 +27,7 @@ class ReportOptions(bundles.BundleOptions, total=False):
     known_at: TimeLike | int | None
     valid_at: TimeLike | None
     verify: bool
+    doubts: bool
     key: Key | None
 
 
@@ -40,6 +41,7 @@ def write_report(store: Store, given: object, entity: object, options: ReportOpt
     times = options.get("known_at"), options.get("valid_at")
     if receipt is not None and (entity, *times) != (None, None, None):
         raise InputError("a receipt has its own subject and times; give it alone")
+    has_doubts = check_flag(options.get("doubts", True), "doubts")
     is_replacing = _is_replacing(path)
     named = None if entity is None else check_entity(entity, "the entity")
     replay = None if receipt is None else receipts.replay(store, receipt)
@@ -47,7 +49,7 @@ def write_report(store: Store, given: object, entity: object, options: ReportOpt
     last = store.locate(*times)
     check = _check(store, options)
     with store.reading(last.position) as prefix:
-        page = report.Page(store, prefix, last, replay or named, check, reads.rerun)
+        page = report.Page(store, prefix, last, replay or named, check, reads.rerun, has_doubts)
     html = report.render(page).encode()
     with new_file(path, replace=is_replacing) as partial:
         partial.write_bytes(html)
@@ -73,6 +75,8 @@ def write_case(store: Store, given: object, entity: object, options: ReportOptio
     if entity is not None or _given(options, ("receipt", "known_at", "valid_at")):
         raise InputError("a case has its own reads and times; give its reference alone")
     path, key = check_path(given), options.get("key")
+    if "doubts" in options:
+        raise InputError("doubts is not for a case's page, which has none; leave it out")
     is_replacing = _is_replacing(path)
     wanted = bundles.read_wanted(None, options.get("reference"), options)
     if key is not None:

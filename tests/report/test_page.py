@@ -290,3 +290,12 @@ def test_an_empty_ledger_has_a_page_and_only_a_report_is_ever_replaced():
             ledger.report("nowhere/r.html")
     assert Path("notes.html").read_text() == "<!doctype html>mine"
     assert "There is no claim to show." in words(page_at(), ".empty")
+
+
+def test_a_report_without_doubts_says_that_it_did_not_look(memory, tmp_path):
+    for days in "25":
+        memory.ingest(f"A transfer abroad arrives within {days} working days of the order.", days)
+    for doubts in (True, False):
+        report = memory.report(tmp_path / "page.html", doubts=doubts)
+        assert ("Two passages differ" in (tmp_path / "page.html").read_text()) is doubts
+        assert any("did not look" in it for it in report.omissions) is not doubts

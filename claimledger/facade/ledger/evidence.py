@@ -41,7 +41,8 @@ class Evidence(Base):
 
         Its history ends at `known_at`. It shows the result of `verify`, which runs unless `verify`
         is False; a failure is on the page and in the result, and is not raised. It replaces an
-        earlier report, but no other file. See docs/report.md.
+        earlier report, but no other file. If `doubts` is False, it does not sweep the texts for
+        unread passages and discrepancies, and says so. See docs/report.md.
 
         With a `reference`, the page carries that case's bundle, and checks it in the browser. The
         options are then those of `bundle`, so `key` is the private key. With none, the page says

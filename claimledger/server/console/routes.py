@@ -38,10 +38,12 @@ _METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"]
 class Page(NamedTuple):
     """`show` answers a GET, and `act` a form. If that is refused, the page is shown again.
 
-    One that is not `in_place` needs no ledger or scope to have been chosen.
+    Its address may have these `parameters`, beside the place and the times. One that is not
+    `in_place` needs no ledger or scope to have been chosen.
     """
 
     show: Callable[[Visit], Response]
+    parameters: str = ""
     act: Callable[[Visit], Response] | None = None
     in_place: bool = True
 
@@ -50,24 +52,25 @@ def _missing(_: Visit) -> Response:
     raise NotFoundError("there is no such page")
 
 
+_LIST = "tab subject predicate assignee sort"
 PAGES = {
-    "/": Page(queue.show),
-    "/next": Page(queue.go_on),
-    "/item": Page(item.show, settlements.act),
-    "/rulings": Page(rulings.show, rulings.revoke),
-    "/search": Page(search.show),
-    "/entity": Page(entity.show, entity.judge),
-    "/claim": Page(claim.show, claim.act),
-    "/documents": Page(documents.show_all, uploads.upload),
-    "/document": Page(documents.show),
-    "/compare": Page(versions.show),
+    "/": Page(queue.show, f"{_LIST} offset"),
+    "/next": Page(queue.go_on, f"{_LIST} at"),
+    "/item": Page(item.show, f"id at seen {_LIST}", settlements.act),
+    "/rulings": Page(rulings.show, "subject predicate actor state offset", rulings.revoke),
+    "/search": Page(search.show, "q more nearest offset"),
+    "/entity": Page(entity.show, "name id", entity.judge),
+    "/claim": Page(claim.show, f"id item at since {_LIST}", claim.act),
+    "/documents": Page(documents.show_all, "prefix retracted offset", uploads.upload),
+    "/document": Page(documents.show, "id start end from"),
+    "/compare": Page(versions.show, "old new more"),
     "/cases": Page(cases.show_recent),
-    "/undermined": Page(cases.show_undermined),
-    "/case": Page(cases.show),
-    "/receipt": Page(cases.show_receipt),
-    "/file": Page(cases.send_file),
+    "/undermined": Page(cases.show_undermined, "since offset"),
+    "/case": Page(cases.show, "reference offset"),
+    "/receipt": Page(cases.show_receipt, "id"),
+    "/file": Page(cases.send_file, "reference receipt whole bundle"),
     "/place": Page(places.show, in_place=False),
-    "/sign-out": Page(places.show, sign_in.sign_out, in_place=False),
+    "/sign-out": Page(places.show, act=sign_in.sign_out, in_place=False),
 }
 
 
@@ -116,8 +119,10 @@ async def _answer(gate: Gate, path: str, page: Page, request: Request) -> Respon
 
 def _visited(page: Page, visit: Visit) -> Response:
     try:
-        if page.in_place and (choice := places.enter(visit)):
-            return choice
+        if page.in_place:
+            visit.check_parameters(page.parameters.split())
+            if choice := places.enter(visit):
+                return choice
         if page.act and visit.request.method == "POST":
             try:
                 visit.form.check(visit.caller.secret)

@@ -5,7 +5,7 @@ confuse each other, and a link shows a colleague the same thing.
 """
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -74,6 +74,20 @@ class Visit:
     def __getitem__(self, name: str) -> str:
         """A parameter of the address, or nothing."""
         return self.request.query_params.get(name, "")
+
+    def check_parameters(self, own: Sequence[str]) -> None:
+        """Raise rather than ignore one: a misspelt scope would share what was to be kept in it."""
+        asked, known = self.request.query_params, [*own, *_CARRIED]
+        for name in asked:
+            if name not in known:
+                raise InputError(
+                    f"the address has {name[:40]!r}, which this page does not take; use any of: "
+                    f"{', '.join(known)}"
+                )
+            if name != "also" and asked.getlist(name)[1:]:
+                raise InputError(f"the address has {name} more than once; give it once")
+        for name in sorted(self.form.fields.keys() & _CARRIED):
+            raise InputError(f"the form has the field {name}; give that in the address")
 
     def number(self, name: str) -> int:
         """A whole number in the form, or else in the address, or else 0."""

@@ -237,10 +237,9 @@ def test_someone_with_several_places_chooses_and_links_keep_the_choice(served, w
 
 
 def test_a_mistyped_address_gets_a_page_that_says_what_is_wrong(world):
-    names = "id at seen offset start end from name q new old reference receipt tab sort since self"
     for wrong in ("", "9" * 15, "\0", "#²"):
-        for path in PAGES:
-            page = world.ana.get(path, **dict.fromkeys(names.split(), wrong))
+        for path, its in PAGES.items():
+            page = world.ana.get(path, **dict.fromkeys(its.parameters.split() or ["self"], wrong))
             assert page.status in (200, 403, 404, 422), (path, wrong, page.words)
         for name in ("known_at", "valid_at", "also"):
             assert world.ana.get("/", **{name: wrong}).status in (200, 403, 422), (name, wrong)

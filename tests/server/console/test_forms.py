@@ -192,3 +192,26 @@ def test_pages_show_nothing_that_was_erased_and_still_open(desk):
         assert page.status in (200, 404), (address, page.words)
         assert "Ada" in address or "Note: Ada" not in page.words, address
         assert "lives in Leeds" not in page.words, address
+
+
+@pytest.mark.parametrize(
+    ("query", "typed"), [("scop=ana", {}), ("scope=ana&scope=", {}), ("", {"scope": "ana"})]
+)
+def test_a_scope_that_is_given_wrongly_shares_nothing(desk, query, typed):
+    page = desk.mia.get("/documents")
+    page.forms["upload"] = f"/documents?{query}", page.forms["upload"][1]
+    sent = desk.mia.send(page, "upload", files={"files": ("own.txt", b"Private.")}, **typed)
+    assert (sent.status, len(desk.ledger.as_of().sources())) == (422, 0)
+
+
+def test_a_name_that_fits_several_entities_or_none_leads_somewhere(desk):
+    for name in (Entity("Sam Roe", "1"), Entity("Sam Roe", "2"), "Sam Roe"):
+        desk.ledger.claim(name, "staff", 1, source="crm")
+    [gone] = desk.ledger.claim("Gone Ltd", "staff", 3, source="crm").claims
+    desk.ledger.retract(gone.id, reason="never so")
+    page = desk.mia.get("/entity", name="Sam Roe")
+    assert all(it in page.words for it in ("ambiguous", "Sam Roe (id 1)", "Sam Roe (id 2)"))
+    assert "retracted" in desk.mia.get("/entity", name="Gone Ltd").words
+    assert desk.mia.get("/entity", name="Nobody").status == 404
+    pair = desk.mia.first(tab="duplicates")
+    assert (pair.status, "Sam Roe staff 1" in pair.words) == (200, True)

@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from claimledger import ConflictChangedError, Entity, InputError
+from claimledger import ConflictChangedError, Entity, InputError, NotFoundError, ViewedClaim
 from claimledger.results import wording
 from claimledger.server.console.pages.reports import sections_of
 from claimledger.server.console.visit import Done, Visit
@@ -18,10 +18,22 @@ _VERDICTS = {
 def show(visit: Visit) -> Response:
     """The timelines are a report's, so a role that may make none gets the facts as a list."""
     name = _asked(visit)
-    profile = visit.read("show", entity=name, limit=_EACH)
+    try:
+        profile = visit.read("show", entity=name, limit=_EACH)
+    except InputError as error:  # it fits several, or no live claim has it
+        names, past = visit.read("entities", like=name), claims_under(visit, name, _EACH)
+        status = 404 if isinstance(error, NotFoundError) and not past else 200
+        content = {"why": str(error), "names": names, "past": past}
+        return visit.page("namesakes.html", status, **content)
     may_draw = visit.caller.may("report")
     report = sections_of(visit, entity=name, **visit.times) if may_draw else None
     return visit.page("entity.html", profile=profile, report=report, seen=profile.position)
+
+
+def claims_under(visit: Visit, name: Entity, most: int) -> list[ViewedClaim]:
+    """Some claims whose subject is written just so, though the name may fit several entities."""
+    claims = visit.read("history", subject=name, limit=_EACH)
+    return [claim for claim in claims if claim.subject_id == name.id][:most]
 
 
 def judge(visit: Visit) -> Response:

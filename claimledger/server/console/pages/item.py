@@ -5,15 +5,17 @@ from typing import Any, NamedTuple
 
 from starlette.responses import Response
 
-from claimledger import Conflict, Entity, NotFoundError, QueueItem, Side, ViewedClaim
+from claimledger import Conflict, Entity, InputError, NotFoundError, QueueItem, Side, ViewedClaim
 from claimledger.results import wording
 from claimledger.server.console.pages import queue
 from claimledger.server.console.pages.changes import changes_to
+from claimledger.server.console.pages.entity import claims_under
 from claimledger.server.console.pages.quotes import Quote, quote_of
 from claimledger.server.console.visit import Visit
 
 # Each quote that is shown in its document takes a read. The rest are a click away.
 _QUOTES, _QUOTES_A_SIDE = 8, 2
+_CLAIMS_A_NAME = 6
 
 
 class ShownSide(NamedTuple):
@@ -84,14 +86,18 @@ def _sides(visit: Visit, conflict: Conflict) -> list[ShownSide]:
 
 def _named(visit: Visit, name: Entity) -> ShownSide:
     """One name of a likely duplicate, with some of what is said of it."""
-    profile = visit.read("show", entity=name, limit=6)
+    claims = list({claim.entry: claim for claim in _said_of(visit, name)}.values())
+    return _side(visit, wording.spelt(name), claims, _QUOTES_A_SIDE)._replace(entity=name)
+
+
+def _said_of(visit: Visit, name: Entity) -> list[ViewedClaim]:
+    try:
+        profile = visit.read("show", entity=name, limit=_CLAIMS_A_NAME)
+    except InputError:  # it has no identifier, and its namesakes have
+        return claims_under(visit, name, _CLAIMS_A_NAME)
     claims = [it.claims[0] for fact in profile.facts for it in fact.values]
-    claims += [
-        *(claim for edge in profile.neighbours for claim in edge.claims[:1]),
-        *profile.history,
-    ]
-    distinct = list({claim.entry: claim for claim in claims}.values())
-    return _side(visit, wording.spelt(name), distinct, _QUOTES_A_SIDE)._replace(entity=name)
+    claims += [claim for edge in profile.neighbours for claim in edge.claims[:1]]
+    return [*claims, *profile.history]
 
 
 def _side(visit: Visit, words: str, claims: Sequence[ViewedClaim], quoted: int) -> ShownSide:

@@ -8,5 +8,5 @@ from claimledger.server.console.visit import Visit
 
 def sections_of(visit: Visit, **about: Any) -> Sections:
     """The report on an entity or a receipt, with each citation leading to its claim's page."""
-    with visit.call("report", verify=False, **about).file as file:
+    with visit.call("report", verify=False, doubts=False, **about).file as file:
         return Sections(file.read().decode(), lambda claim: visit.url("/claim", id=claim))
