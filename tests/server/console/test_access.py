@@ -1,14 +1,19 @@
 """Who gets what from the console: strangers, other sites, each role, and other tenants."""
 
+import json
 from types import SimpleNamespace
 from urllib.parse import urlsplit
 
+import jwt
 import pytest
+from cryptography.hazmat.primitives.asymmetric import ec
 
 import claimledger
+from claimledger.server import IdentityProvider
 from claimledger.server.console.routes import PAGES
+from support import loopback
 from support.console import Page, User, define, plant
-from support.servers import bearing
+from support.servers import bearing, serving
 
 HOSTILE = """Anamark<script>x</script><img src=x onerror=x>"'{{7}}&lt;"""
 
@@ -195,6 +200,20 @@ def test_the_cookie_is_guarded_and_revoking_its_token_ends_it(served):
     page = Page(served.http.get("/cases", follow_redirects=True))
     assert (page.status, "That token is revoked" in page.words) == (401, True)
     served.http.cookies.clear()
+
+
+def test_a_jwt_signs_in_with_the_role_and_the_scope_of_its_claims(tmp_path):
+    key = ec.generate_private_key(ec.SECP256R1())
+    public = jwt.algorithms.ECAlgorithm.to_jwk(key.public_key(), as_dict=True) | {"kid": "ours"}
+    keys = loopback.Reply(200, json.dumps({"keys": [public]}).encode(), "application/json")
+    claims = {"iss": "id", "aud": "us", "exp": 2**33, "sub": "dana", "roles": "auditor"}
+    token = jwt.encode(claims | {"scopes": "fraud"}, key, "ES256", {"kid": "ours"})
+    with (
+        loopback.serving(lambda _: keys) as url,
+        serving(tmp_path / "a.db", provider=IdentityProvider(url, "id", "us")) as served,
+    ):
+        page = Page(served.http.post("/sign-in", data={"token": token}, follow_redirects=True))
+    assert all(it in page.words for it in ("dana auditor", "Scope fraud"))
 
 
 def test_over_https_the_cookie_is_locked_to_the_host(served):
