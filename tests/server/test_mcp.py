@@ -191,3 +191,13 @@ def test_the_example_agent(served, monkeypatch, capsys):
         "held the card back: unread",
         "sent a card to Whitby",
     ]
+
+
+def test_the_client_is_told_why_it_was_refused(served):
+    async def connect():
+        async with connected(served, served.token("writer", "desk", scopes=["user/*"])) as call:
+            await call("get", **HOME)
+
+    with pytest.raises(BaseExceptionGroup) as refusal:
+        asyncio.run(connect())
+    assert refusal.group_contains(Exception, match=r"give a scope, within user/\*")
