@@ -29,17 +29,13 @@ def record(target: Target, /, action: str, as_json: bool, **given: Any) -> None:
 
 @click.command(epilog=example("receipts --case case-881", "receipts --claim 2b769c02"))
 @click.option("--by", "actor", metavar="ACTOR", help="Only this actor's.")
-@click.option(
-    "--case",
-    metavar="REFERENCE",
-    help="Only those with this reference, or with an action that has it.",
-)
+@click.option("--case", metavar="REFERENCE", help="Only those with this reference.")
 @click.option("--since", metavar="TIME", help="Only from then on. --known-at gives the end.")
 @click.option("--claim", metavar="ID", help="Only those that showed this claim.")
 @with_view
-def receipts(view: View, as_json: bool, **wanted: Any) -> None:
+def receipts(view: View, case: str | None, as_json: bool, **wanted: Any) -> None:
     """List receipts, and the actions that relied on them."""
-    show(view.receipts(**wanted), as_json, _receipts)
+    show(view.receipts(reference=case, **wanted), as_json, _receipts)
 
 
 def _receipts(listing: Listing[Receipt]) -> None:
