@@ -152,6 +152,7 @@ def test_a_source_withdrawn_during_the_check_supports_nothing(ledger, open_ledge
 PROBE = """
 import sqlite3, sys
 import claimledger
+from claimledger.integrations.mcp.terms import Terms
 from claimledger.integrations.mcp.writes import Writes
 
 class Probe:
@@ -164,7 +165,8 @@ class Probe:
 
 sys.meta_path.insert(0, Probe())
 with claimledger.open(sys.argv[1]) as ledger:
-    call = ledger.propose if sys.argv[2] == "library" else Writes(ledger, "m", "agent", 5, 50).claim
+    tools = Writes(lambda: Terms(ledger, "m", trust=5))
+    call = ledger.propose if sys.argv[2] == "library" else tools.claim
     call("Ana Roe", "residence", "Leeds", source="note", quote="Leeds")
 """
 
