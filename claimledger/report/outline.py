@@ -208,6 +208,8 @@ def _passage(data: Data, field: str) -> _Shape:
 def _other(data: Data, field: str) -> _Shape:
     """An object's plain fields as its line, and the rest beneath. A whole result has no line."""
     shown = {name: it for name, it in data.items() if name not in _UNSHOWN}
+    if shown.get("unembedded") == 0:  # as it always is without the dense route
+        del shown["unembedded"]
     if not field:
         return _Shape(Part(), shown)
     plain = {name: it for name, it in shown.items() if _is_flat(it)}

@@ -18,6 +18,7 @@ class ShownValue(NamedTuple):
 
     words: str
     preferred: bool
+    overruled: bool
     entry: int | None
     sources: str
 
@@ -44,21 +45,31 @@ def verdict_of(
         for conflict in reading.standing.conflicts
     )
     chosen = {preference.side.key for preference in preferences if preference.side}
+    conflicts = (it for reading in readings for it in reading.standing.conflicts)
+    overruled = {side.key for it in conflicts if it.ruling for side in it.sides} - chosen
     values = [(reading, held) for reading in readings for held in reading.standing.values]
+    values.sort(key=lambda pair: pair[1].key in overruled)
+    shown = (
+        _shown(reading, held, held.key in chosen, held.key in overruled, cited)
+        for reading, held in values[: bounds.VALUES]
+    )
     status = readings[0].status if readings else "unknown"
     return Verdict(
         "ambiguous" if answer.candidates else status,
-        tuple(_shown(it, held, held.key in chosen, cited) for it, held in values[: bounds.VALUES]),
+        tuple(shown),
         len(values[bounds.VALUES :]),
     )
 
 
-def _shown(reading: Reading, held: HeldValue, preferred: bool, cited: Set[int]) -> ShownValue:
+def _shown(
+    reading: Reading, held: HeldValue, preferred: bool, overruled: bool, cited: Set[int]
+) -> ShownValue:
     first = reading.side(held._replace(claims=held.claims[:1]), preferred)
     sources = len({claim.source_key for claim in held.claims})
     return ShownValue(
         wording.side_of(first),
         preferred,
+        overruled,
         next((claim.entry for claim in held.claims if claim.entry in cited), None),
         wording.count(sources, "source") if sources > 1 else held.claims[0].citation.source,
     )

@@ -8,13 +8,17 @@ from support.servers import bearing
 
 
 class Page(HTMLParser):
-    """A reply, with its `words`, its `links`, its `elements` and, by name, its `forms`."""
+    """A reply, with its `words`, its `links`, its `elements` and, by name, its `forms`.
+
+    `lookups` has the fields of the forms that only lead to an address, by its path.
+    """
 
     def __init__(self, reply):
         super().__init__()
         self.reply, self.status = reply, reply.status_code
         self.links, self.elements, self.forms, self.choices = [], [], {}, []
-        self._words, self._fields = [], {}
+        self.lookups = {}
+        self._words, self._fields, self._area = [], {}, None
         if "attachment" not in reply.headers.get("content-disposition", ""):
             head, _, rest = reply.text.partition("<style>")  # which is slow to parse
             self.feed(head + rest.partition("</style>")[2])
@@ -29,14 +33,28 @@ class Page(HTMLParser):
             self._fields = {}
             if given.get("method") == "post":
                 self.forms[given.get("data-form")] = given["action"], self._fields
+            else:
+                self.lookups[given["action"]] = self._fields
         elif tag == "input" and given.get("type") == "radio":
             self.choices.append(given["value"])
         elif tag == "input" and (given.get("type") != "checkbox" or "checked" in given):
             self._fields[given.get("name", "")] = given.get("value", "on")
+        self._area = given["name"] if tag == "textarea" else None
+
+    def handle_endtag(self, tag):
+        self._area = None
+        if tag == "form":
+            self._fields = {}
 
     def handle_data(self, data):
-        if self.lasttag != "script":
+        if self._area:
+            self._fields[self._area] = data.replace("\n", "\r\n")  # as a browser sends it
+        elif self.lasttag != "script":
             self._words.append(data)
+
+    def keyed(self, key):
+        """The address to which a key leads."""
+        return next(it["href"] for _, it in self.elements if it.get("data-key") == key)
 
     def link(self, path):
         return next(it for it in self.links if urlsplit(it).path == path)

@@ -7,6 +7,7 @@ See docs/console.md, and start with `routes`, which has the table of pages.
     visit        one request by someone who is signed in: its place, its times and its calls
     forms        what a form sent
     markup       the templates/, with the style and the script inline
+    advice       rewords what the library advises for the command line
     prose        lets wrapped text flow
     pages/       what each page reads, and what its forms do
 """

@@ -28,7 +28,7 @@ class Form:
 
     def __getitem__(self, name: str) -> str:
         """What was typed in a field, or nothing."""
-        return self.fields.get(name, "").replace("\r\n", "\n").strip()
+        return as_typed(self.fields.get(name, ""))
 
     def check(self, secret: str) -> None:
         """Raise unless it came from a page that was shown to the bearer of this secret."""
@@ -42,6 +42,11 @@ class Form:
     def key(self, *particulars: str) -> str:
         """The same if it is sent twice, but not if someone goes back and changes it."""
         return f"console-{sha256(msgspec.json.encode([self.fields, *particulars])).hexdigest()}"
+
+
+def as_typed(text: str) -> str:
+    """A field's text with its ends trimmed, and one kind of line break, as browsers alter those."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").strip()
 
 
 async def read_form(request: Request) -> Form:

@@ -55,7 +55,7 @@ def _missing(_: Visit) -> Response:
 _LIST = "tab subject predicate assignee sort"
 PAGES = {
     "/": Page(queue.show, f"{_LIST} offset"),
-    "/next": Page(queue.go_on, f"{_LIST} at"),
+    "/next": Page(queue.go_on, f"id at seen back {_LIST}"),
     "/item": Page(item.show, f"id at seen {_LIST}", settlements.act),
     "/rulings": Page(rulings.show, "subject predicate actor state offset", rulings.revoke),
     "/search": Page(search.show, "q more nearest offset"),
@@ -100,7 +100,7 @@ def routes(gate: Gate) -> list[Route]:
 async def _answer(gate: Gate, path: str, page: Page, request: Request) -> Response:
     try:
         if (secret := credentials.credential(request)) is None:
-            raise Unauthenticated("sign in first; nothing was done")
+            raise Unauthenticated("you are not signed in")
         visit = Visit(gate, request, await gate.identify(secret), path)
         if request.method not in ("GET", "HEAD"):
             if request.method != "POST" or page.act is None:
@@ -119,6 +119,8 @@ async def _answer(gate: Gate, path: str, page: Page, request: Request) -> Respon
 
 def _visited(page: Page, visit: Visit) -> Response:
     try:
+        if visit.request.method == "GET" and (address := visit.unpacked()):
+            return visit.redirect(address)
         if page.in_place:
             visit.check_parameters(page.parameters.split())
             if choice := places.enter(visit):

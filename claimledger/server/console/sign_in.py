@@ -81,6 +81,7 @@ def _page(request: Request, wanted: str, problem: Problem | None) -> Response:
         problem.status if problem else 200,
         problem.headers if problem else None,
         problem=problem,
+        is_form_lost=request.method == "POST" and not request.scope["path"].endswith(PATH),
         action=_address(request, wanted),
         # A link from another site comes without the cookie, and one from this page comes with it.
         may_be_signed_in=request.headers.get("sec-fetch-site") == "cross-site" and not problem,

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
-from urllib.parse import quote, unquote, urlencode
+from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
@@ -18,12 +18,15 @@ from claimledger import AlreadyDoneError, InputError, Write
 from claimledger.server.access import Access
 from claimledger.server.callers import Caller
 from claimledger.server.console import credentials
+from claimledger.server.console.advice import reworded
 from claimledger.server.console.forms import Form
 from claimledger.server.console.markup import render
 from claimledger.server.gate import Gate
 from claimledger.server.problems import Problem
 
 _CARRIED = ("ledger", "scope", "also", "known_at", "valid_at")
+# The hidden field for the parameters that a browser would alter, which it holds percent-encoded.
+_PACKED = "packed"
 # The cookie that tells the next page what a form did.
 _NEWS = "claimledger-news"
 _NEWS_SECONDS, _NEWS_BYTES = 30, 1000
@@ -41,7 +44,7 @@ class Done(NamedTuple):
 
 def with_notes(news: str, write: Write) -> str:
     """Some news, with what the library noted of the write."""
-    return " ".join([news, *(f"Note: {note.text}." for note in write.notes)])
+    return " ".join([news, *(f"Note: {reworded(note.text)}." for note in write.notes)])
 
 
 def root_of(request: Request) -> str:
@@ -70,6 +73,17 @@ class Visit:
     def has_access(self) -> bool:
         """Whether the ledger and scope that it asks for have been found to be the caller's."""
         return "access" in vars(self)
+
+    @property
+    def also(self) -> list[str]:
+        """The scopes that it reads beside its own, whether the address or the token gives them."""
+        asked = [it for it in self.request.query_params.getlist("also") if it]
+        place = self.access.caller.restriction(self["scope"] or None, asked or None)
+        return [it for it in dict.fromkeys(place.also) if it != place.scope] if place else []
+
+    def owns(self, scope: str | None) -> bool:
+        """Whether it can add to or withdraw what is in a scope, or what is shared."""
+        return self.access.ledger.scope in (None, scope)
 
     def __getitem__(self, name: str) -> str:
         """A parameter of the address, or nothing."""
@@ -153,6 +167,19 @@ class Visit:
         kept = [(name, it) for name, it in asked if name in _CARRIED and name not in parameters]
         pairs = [*kept, *parameters.items()]
         return [(name, str(it)) for name, it in pairs if it is not None and it != ""]
+
+    def hidden(self, /, **parameters: object) -> list[tuple[str, str]]:
+        """As `carried`, for the hidden fields of a form that leads to an address."""
+        pairs = self.carried(**parameters)
+        packed = urlencode([it for it in pairs if not it[1].isprintable()], errors="replace")
+        return [it for it in pairs if it[1].isprintable()] + [(_PACKED, packed)] * bool(packed)
+
+    def unpacked(self) -> str | None:
+        """The address that this one stands for, if `hidden` packed any of its parameters."""
+        if not self[_PACKED]:
+            return None
+        plain = [it for it in self.request.query_params.multi_items() if it[0] != _PACKED]
+        return f"{root_of(self.request)}{self.path}?{urlencode(plain + parse_qsl(self[_PACKED]))}"
 
     def typed(self, form: str, name: str, default: object = "") -> object:
         """What a field is to hold: what was typed in it, if its form was just refused."""

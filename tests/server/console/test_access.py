@@ -2,7 +2,7 @@
 
 import json
 from types import SimpleNamespace
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import jwt
 import pytest
@@ -88,11 +88,16 @@ def test_marks_that_reorder_text_are_spelt_out(desk):
     desk.ledger.define("chief")
     desk.ledger.ingest(f"So {flip}Ada{flip} leads.", "filing", title=f"A {flip}title")
     desk.ledger.claim("K", "chief", "Ada", source="filing", quote=f"{flip}Ada")
-    desk.ledger.claim("K", "chief", "Ben", source="press")
+    desk.ledger.claim("K", "chief", f"B{flip}en", source="press")
+    desk.ledger.claim(f"A{flip}cme", "chief", f"C{flip}y", source="press")
     noted = desk.mia.send(desk.mia.first(), "note", text=f"a {flip}note")
     assert "a ⟨U+202E⟩note" in noted.words
     pages = [*desk.mia.crawl().values(), desk.mia.get("/search", q=f"leads {flip}")]
     assert not any(flip in page.reply.text for page in pages)
+    given = (it for page in pages for _, it in page.elements)
+    sent = [unquote(it.get(name) or "") for it in given for name in ("value", "href", "action")]
+    assert f"leads {flip}" in sent
+    assert not any("⟨U+" in it for it in sent)
 
 
 def test_a_stranger_gets_only_the_way_in(served, world):
@@ -105,6 +110,7 @@ def test_a_stranger_gets_only_the_way_in(served, world):
         for method, headers in [("POST", {}), ("PUT", {}), ("GET", bearing("clt_made.up"))]:
             reply = served.http.request(method, path, headers=headers)
             assert (reply.status_code, "Paste the token" in reply.text) == (401, True)
+            assert ("Your form was not logged" in reply.text) == (method == "POST")
     assert world.ledger.position == position
 
 
@@ -262,5 +268,15 @@ def test_a_mistyped_address_gets_a_page_that_says_what_is_wrong(world):
             assert page.status in (200, 403, 404, 422), (path, wrong, page.words)
         for name in ("known_at", "valid_at", "also"):
             assert world.ana.get("/", **{name: wrong}).status in (200, 403, 422), (name, wrong)
-    assert "is in the future" in world.ana.get("/", known_at="2999-01-01").words
+    future = world.ana.get("/", known_at="2999-01-01").words
+    assert ("is in the future" in future, "as it was known" in future) == (True, False)
+    assert "write #41" in world.ana.get("/", known_at="41").words
+    spaced = world.user("reader", scope=None).get("/", scope="ana ")
+    assert (spaced.status, spaced.lookups["/"]["scope"]) == (422, "ana ")
+    for path, asked in [
+        ("/receipt", {"id": 1}),
+        ("/", {"subject": "Nobody"}),
+        ("/claim", {"id": "f" * 32}),
+    ]:
+        assert "`" not in world.ana.get(path, **asked).words
     assert world.ana.get("/no/such/page").status == 404

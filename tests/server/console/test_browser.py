@@ -99,7 +99,12 @@ def test_a_reviewers_day(demo, sign_in, tmp_path):
     press(mia, "j", "j", "k", "Enter")
     press(omar, "j", "Enter")
     expect(mia.locator(".side mark")).to_contain_text(["Piet Smalberg, chief", "appointed Dana"])
+    mia.get_by_label("Reason").fill("The appointment")
+    mia.keyboard.press("Escape")
     answer(mia, "n", "Asked the registry")
+    expect(mia.get_by_label("Reason")).to_have_value("The appointment")
+    mia.get_by_label("Reason").clear()
+    mia.keyboard.press("Escape")
     see(mia, "conflict", "Your note is logged", "Asked the registry", "Kelpworks names new chief")
     mia.keyboard.press("2")
     expect(mia.get_by_role("button", name="Rule for Dana Royle")).to_be_visible()
@@ -117,6 +122,8 @@ def test_a_reviewers_day(demo, sign_in, tmp_path):
     mia.get_by_label("Reason").first.fill("Its day and month are swapped")
     see(mia, "correction", "Imara Doyle was born on 3 February 1984")
     press(mia, "Enter")
+    press(mia, "u")
+    see(mia, "corrected", "You have changed this")
     press(mia, "g", "q")
     see(mia, "empty", "Nothing of this kind is open")
 
@@ -166,9 +173,15 @@ def test_a_reviewers_day(demo, sign_in, tmp_path):
     expect(mia.locator("ins")).to_contain_text(["20,000", "twelve"])
     see(mia, "versions")
 
+    mia.goto(demo.url + "/entity?name=Kelpworks+Ltd")
+    ceo = mia.locator("[data-predicate=ceo] .values:visible")
+    expect(ceo).to_contain_text(re.compile("Dana Royle preferred.*Piet Smalberg overruled", re.S))
+    see(mia, "decided")
+
     press(mia, "g", "c")
     answer(mia, "/", "loan-881")
     see(mia, "case", "2 reads have been undermined", "then Aberdeen, now Dundee", "stands")
+    expect(mia.locator("main")).not_to_contain_text("Unembedded")
     with mia.expect_download() as sent:
         mia.get_by_role("button", name="Download").click()
     sent.value.save_as(file := tmp_path / sent.value.suggested_filename)

@@ -53,9 +53,15 @@ def test_only_who_may_retract_may_upload_a_correction(desk):
 
 def test_a_table_is_read_by_its_column_of_subjects(desk):
     table = {"firms.csv": b"Firm;Staff\nKelpworks;12\n"}
-    upload(desk.mia, desk.mia.get("/documents"), table, column="Firm", time="2025-06-30")
+    refused = upload(desk.mia, desk.mia.get("/documents"), table)
+    assert ("under Options" in refused.words, "--" in refused.words) == (True, False)
+    page = upload(desk.mia, refused, table, column="Firm", time="2025-06-30", about="Tarn")
+    assert "About (Tarn) was not used" in page.words
     [claim] = desk.ledger.as_of().history("Kelpworks")
     assert (claim.predicate, claim.value) == ("staff", "12")
+    mended = {"firms.csv": b"Firm;Staff\nKelpworks;13\n"}
+    page = upload(desk.mia, page, mended, column="Firm", time="2025-06-30", replaces="on")
+    assert "1 new claim; 1 earlier claim retracted" in page.words
 
 
 def test_overlapping_quotes_are_marked_by_code_point(desk):
@@ -74,9 +80,9 @@ def test_a_long_document_is_read_in_parts_and_no_receipt_copies_it_all(desk):
     page = desk.mia.get(desk.mia.get("/documents").link("/document"))
     while True:
         seen += re.findall(r"w\d+", " ".join(TEXT.findall(page.reply.text)))
-        if not (later := [it["href"] for _, it in page.elements if it.get("data-key") == "]"]):
+        if "Later ›" not in page.words:
             break
-        page = desk.mia.get(later[0])
+        page = desk.mia.get(page.keyed("]"))
     assert seen == text.split()
     start = text.index("w6500")
     focused = desk.mia.get("/document", id=write.source_id, start=start, end=start + 5)
@@ -100,6 +106,12 @@ def test_versions_are_compared_by_the_word_within_their_own_scope(desk):
         ("del", "25,000"),
         ("ins", "20,000"),
     ]
+
+
+def test_versions_of_one_time_have_different_labels(desk):
+    writes = [desk.ledger.ingest(text, "terms", time="2025-01-01") for text in ("One.", "Two.")]
+    words = desk.mia.get("/document", id=writes[0].source_id).words
+    assert len(set(re.findall(r"2025-01-01, entry \d+", words))) == 2
 
 
 @given(st.text("ab🐈\n", max_size=30), st.lists(st.tuples(*[st.integers(0, 35)] * 2), max_size=5))

@@ -1,6 +1,7 @@
 """What the forms log, alone and when two reviewers meet."""
 
 from concurrent.futures import ThreadPoolExecutor
+from itertools import product
 
 import pytest
 
@@ -119,11 +120,116 @@ def test_a_doubt_is_settled_by_the_first_to_act(desk, tab, form, typed, news):
     assert not any(it.actor == "omar" for it in log if it.kind not in ("receipt", "definition"))
 
 
-def test_sides_that_are_one_name_can_be_linked(desk):
-    for source, owner in [("filing", "Norvane Holdings"), ("press", "Norvane Holding")]:
-        desk.ledger.claim("K", "ceo", Entity(owner), source=source)
-    assert "now one entity" in desk.mia.send(desk.mia.first(), "link", reason="a typo").words
-    assert not desk.ledger.as_of().conflicts()
+def test_a_form_links_only_the_sides_that_it_named(desk):
+    for name in ("Rob Quill", "Robert Quill", "Elizabeth Vane", "Liz Vane"):
+        desk.ledger.claim("K", "ceo", Entity(name), source=name)
+    page, [conflict] = desk.mia.first(), desk.ledger.as_of().conflicts()
+    first, second = (it for it in page.forms if it.startswith("link"))
+    one, other = (it.names for it in conflict.likely_links)
+    desk.ledger.distinguish(*one, reason="cousins")
+    told = desk.mia.send(page, first, reason="as I typed")
+    assert (told.status, CHANGED in told.words, "as I typed" in told.words) == (409, True, True)
+    done = desk.mia.send(page, second, reason="a typo")
+    assert f"{other[0].name} and {other[1].name} are now one entity" in done.words
+    assert len(desk.ledger.as_of().conflicts()[0].values) == 3
+
+
+@pytest.mark.parametrize("predicate", ["chief", "payee"])
+def test_an_old_form_does_not_bring_back_a_ruling_that_was_revoked(desk, predicate):
+    disagree(desk.ledger, predicate)
+    page, [conflict] = desk.mia.first(), desk.ledger.as_of().conflicts()
+    desk.ledger.revoke(
+        desk.ledger.decide(conflict, "Ada", reason="r").ruling.entry, reason="forged"
+    )
+    told = rule(desk.mia, page, 0)
+    assert (told.status, CHANGED in told.words, "forged" in told.words) == (409, True, True)
+    assert rulings(desk.ledger) == [("agent", "Ada", "revoked")]
+    assert "Ruled for" in rule(desk.mia, told, 0).words
+
+
+def test_an_old_form_does_not_redo_a_link_or_a_claim_that_was_undone(desk):
+    ledger, names = desk.ledger, ("Note: Kelpworks Holdings", "Note: Kelpworks Holding")
+    define(ledger)
+    plant(ledger, "Note:")
+    pair, unread = desk.mia.first(tab="duplicates"), desk.mia.first(tab="unread")
+    entity = desk.mia.get("/entity", name=names[0])
+    [claim] = ledger.claim("K", "staff", 3, source="crm").claims
+    own = desk.mia.get("/claim", id=claim.id)
+    ledger.link(*names, reason="alike")
+    ledger.unlink(*names, reason="not so")
+    said = {"source": "Note: mail", "quote": "Leeds is behind me", "negated": True}
+    for gone in (claim, *ledger.claim("Imara Doyle", "residence", "Leeds", **said).claims):
+        ledger.retract(gone.id, reason="not so")
+    ledger.claim("K", "staff", 3, source="crm")
+    typed = {"choice": "link", "other": names[1], "value": "Leeds", "reason": "late"}
+    for page, form in [(pair, "judge"), (entity, "judge"), (unread, "state"), (own, "retract")]:
+        told = desk.mia.send(page, form, **typed)
+        assert (told.status, CHANGED in told.words) == (409, True), form
+
+
+def test_the_next_item_is_the_next_however_a_colleague_shifts_the_list(desk):
+    define(desk.ledger)
+    for firm, value in product("ABCDEFGH", ("Ada", "Ben")):
+        desk.ledger.claim(firm, "chief", value, source=value)
+
+    def settle(*firms):
+        for firm in firms:
+            desk.ledger.decide(desk.ledger.as_of().conflicts(firm)[0], "Ada", reason="r")
+
+    fourth = desk.mia.get([it for it in desk.mia.get("/").links if "/item" in it][3])
+    settle("A", "B", "C")
+    page = rule(desk.mia, fourth, 0)
+    assert page.words.startswith("E ·")
+    page = desk.mia.get(page.keyed("j"))
+    assert desk.mia.get(page.keyed("k")).words.startswith("E ·")
+    settle("E", "F", "G")
+    assert desk.mia.get(rule(desk.mia, page, 0).keyed("j")).words.startswith("H ·")
+
+
+def test_a_scope_is_offered_only_what_it_can_do_and_told_who_will_see_it(desk):
+    define(desk.ledger)
+    plant(desk.ledger.within("bo"), "Note:")
+    place = {"scope": "ana", "also": "bo"}
+    for tab in ("unread", "discrepancies"):
+        page = desk.mia.first(tab=tab, **place)
+        assert page.forms.keys() == {"dismiss", "note", "assign"}
+    assert all(it in page.words for it in ("Also reading bo", "goes in the scope ana"))
+    pending = desk.mia.first(tab="approvals", **place)
+    assert (pending.choices, desk.mia.get(pending.link("/claim")).forms) == (["approve"], {})
+    rule(desk.mia, desk.mia.first(predicate="chief", **place), 0)
+    assert len(desk.mia.get("/rulings", **place).forms) == 1
+    whole = desk.mia.get("/rulings")
+    assert (len(whole.forms), whole.words.count("It is in scope bo")) == (3, 2)
+    assert "It is in scopes ana" in whole.words
+    listed = desk.mia.get("/")
+    assert "in scope bo" in listed.words
+    assert "in any scope, can read" in desk.mia.get(listed.link("/item")).words
+
+
+def test_rulings_that_were_logged_together_each_name_their_scope(desk):
+    define(desk.ledger)
+    for firm, source in product("AB", ("Ada", "Ben")):
+        desk.ledger.within(firm).claim(firm, "chief", source, source=source)
+    desk.ledger.decide_many(precedence=["Ada"])
+    assert "It is in scope A" in desk.mia.get("/rulings", subject="A").words
+
+
+@pytest.mark.parametrize("odd", ["Good\u202b works", "two\nlines"])
+def test_a_field_holds_the_exact_text(desk, odd):
+    [old] = desk.ledger.claim("K", "motto", odd, source="crm").claims
+    page = desk.mia.get("/claim", id=old.id)
+    desk.mia.send(page, "correct", value=page.forms["correct"][1]["value"] + "!", reason="r")
+    assert [it.value for it in desk.ledger.get("K", "motto").values] == [f"{old.value}!"]
+
+
+@pytest.mark.parametrize("reference", ["a\u202e\x85b", "two\nlines", " spaced "])
+def test_an_action_leads_to_the_case_of_its_read_and_that_to_its_file(desk, reference):
+    read = desk.ledger.as_of(reference=reference).get("K", "ceo")
+    desk.ledger.record("approved", receipts=[read.receipt])
+    case = desk.mia.get(address := desk.mia.get("/cases").link("/case"))
+    assert desk.mia.get(case.link("/receipt")).link("/case") == address
+    fields = {name: it.replace("\n", "\r\n") for name, it in case.lookups["/file"].items()}
+    assert "attachment" in desk.mia.get("/file", **fields).reply.headers["content-disposition"]
 
 
 def test_a_conflict_over_a_unique_value_is_ruled_for_a_holder(desk):
@@ -175,8 +281,9 @@ def test_what_a_scoped_passage_says_is_logged_in_its_scope(desk):
     for scope in ("ana", "bo"):
         plant(desk.ledger.within(scope), "Note:")
     page = desk.mia.first(tab="unread", scope="bo")
-    page = desk.mia.get("/item", id=page.forms["state"][1]["item"])
-    assert desk.mia.send(page, "state", value="Leeds", negated="on").status == 200
+    writer = desk.user("bot", "writer")
+    page = writer.get("/item", id=page.forms["state"][1]["item"])
+    assert writer.send(page, "state", value="Leeds", negated="on").status == 200
     [denial] = [it for it in desk.ledger.as_of().history("Imara Doyle") if it.negated]
     assert (denial.citation.scope, denial.citation.source) == ("bo", "Note: mail")
 

@@ -10,4 +10,5 @@ reports        the sections of a report, which those of an entity and a receipt 
 documents      the sources, one with its `marks`, and `uploads`
 versions       what changed between two versions
 cases          a case's receipts, what has undermined them, and its file
+entries        entries of the log, by number
 """

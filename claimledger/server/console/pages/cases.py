@@ -8,12 +8,15 @@ from starlette.responses import Response
 
 from claimledger import Impact, InputError, Receipt, VersionError
 from claimledger.report.receipts import Brief, brief_of
+from claimledger.server.console.pages.entries import entries_numbered
 from claimledger.server.console.pages.reports import sections_of
 from claimledger.server.console.visit import Visit
 from claimledger.server.downloads import sending
 
 _PAGE = 20
 _ACTIONS = 30
+# How many of an action's receipts are looked at for a reference.
+_READS = 3
 
 
 class ShownReceipt(NamedTuple):
@@ -25,8 +28,16 @@ class ShownReceipt(NamedTuple):
 
 
 def show_recent(visit: Visit) -> Response:
-    actions = visit.call("log", kind="action", limit=_ACTIONS)
-    return visit.page("cases.html", actions=[it for it in reversed(actions) if not it.erased])
+    """The latest actions, each with its own case or else that of a read on which it relied."""
+    logged = visit.call("log", kind="action", limit=_ACTIONS)
+    actions = [it for it in reversed(logged) if not it.erased]
+    cases = {it.number: it.body.get("reference") for it in actions}
+    relied = {it.number: it.body["receipts"][:_READS] for it in actions if not cases[it.number]}
+    reads = entries_numbered(visit, "receipt", {it: it for own in relied.values() for it in own})
+    for action, numbers in relied.items():
+        references = (reads[it].body.get("reference") for it in numbers if it in reads)
+        cases[action] = next(filter(None, references), None)
+    return visit.page("cases.html", actions=actions, cases=cases)
 
 
 def show_undermined(visit: Visit) -> Response:
@@ -37,10 +48,12 @@ def show_undermined(visit: Visit) -> Response:
 
 def show(visit: Visit) -> Response:
     """A case as it is known now, whatever the visit's times."""
-    case, offset = visit["reference"].strip(), visit.number("offset")
-    if not case:
+    case, offset = visit["reference"], visit.number("offset")
+    if not case.strip():
         return visit.redirect(visit.url("/cases"))
     receipts = visit.call("receipts", case=case, limit=_PAGE, offset=offset)
+    if not (receipts or offset) and case != case.strip():  # it was pasted with a space
+        return visit.redirect(visit.here(reference=case.strip()))
     impacts = visit.call("impact", reference=case)
     by_receipt = {it.receipt: it for it in impacts}
     shown = [ShownReceipt(it, _brief(visit, it), by_receipt.get(it.id)) for it in receipts]
@@ -50,7 +63,12 @@ def show(visit: Visit) -> Response:
 
 def show_receipt(visit: Visit) -> Response:
     number = visit.number("id")
-    return visit.page("read.html", number=number, report=sections_of(visit, receipt=number))
+    report, receipt = (
+        sections_of(visit, receipt=number),
+        visit.call("replay", receipt=number).receipt,
+    )
+    cases = dict.fromkeys(filter(None, (it.reference for it in (receipt, *receipt.actions))))
+    return visit.page("read.html", number=number, report=report, cases=list(cases))
 
 
 def send_file(visit: Visit) -> Response:

@@ -1,9 +1,9 @@
 """Who has done what to an item since a reviewer saw it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from claimledger import Entity, NotFoundError, QueueItem
+from claimledger import Change, ConflictChangedError, Diff, Entity, NotFoundError, QueueItem
 from claimledger.report.changes import ShownChange, shown_change
 from claimledger.server.console.visit import Visit
 
@@ -26,14 +26,54 @@ def changes_to(visit: Visit, asked: str) -> list[ShownChange]:
     return sorted(dict.fromkeys(written or found), key=lambda change: change.entry)
 
 
-def _of_claims(visit: Visit, item: QueueItem, seen: int) -> Iterator[ShownChange]:
-    subjects = [Entity(item.subject, item.subject_id)] if item.subject else []
+def check_unsettled(visit: Visit, item: QueueItem) -> None:
+    """Raise if someone has settled the item since it was `seen`, though that was then undone.
+
+    Undoing gives an item its old id back, so the id alone cannot tell.
+    """
+    if item.conflict:
+        own = {claim.id for side in item.conflict.values for claim in side.claims}
+        for subject in _subjects(item):
+            for change in _since_seen(visit, subject, item.predicate):
+                if change.ruling and not own.isdisjoint(change.ruling.claims):
+                    raise ConflictChangedError(f"ruling {change.ruling.entry} has come between")
+    elif item.unread:
+        source = item.unread.citation.source_id
+        for change in _since_seen(visit, _subjects(item)[0], item.predicate):
+            if (claim := change.claim) and claim.citation.source_id == source:
+                raise ConflictChangedError(f"{claim.actor} has logged what it says")
+
+
+def check_unjudged(visit: Visit, one: Entity, other: Entity) -> None:
+    """Raise if someone has linked, told apart or unlinked these two since the page was `seen`."""
+    its, others = ([it.judgement for it in _since_seen(visit, name, None)] for name in (one, other))
+    for judgement in its:
+        if judgement and judgement in others:
+            raise ConflictChangedError(
+                f"{judgement.actor} has judged these two names since: {judgement.reason}"
+            )
+
+
+def _since_seen(visit: Visit, subject: Entity, predicate: str | None) -> Sequence[Change]:
+    diff: Diff = visit.call(
+        "diff", since=visit.number("seen"), subject=subject, predicate=predicate
+    )
+    if diff.truncated:
+        raise ConflictChangedError(f"much has been logged about {subject.name} since")
+    return diff.changes
+
+
+def _subjects(item: QueueItem) -> list[Entity]:
     if item.duplicate:
-        subjects = list(item.duplicate.names)
-    elif item.conflict and item.conflict.kind == "unique":
+        return list(item.duplicate.names)
+    if item.conflict and item.conflict.kind == "unique":
         holders = (side.claims[0] for side in item.conflict.values)
-        subjects = [Entity(it.subject, it.subject_id) for it in holders]
-    for subject in subjects:
+        return [Entity(it.subject, it.subject_id) for it in holders]
+    return [Entity(item.subject, item.subject_id)] if item.subject else []
+
+
+def _of_claims(visit: Visit, item: QueueItem, seen: int) -> Iterator[ShownChange]:
+    for subject in _subjects(item):
         diff = visit.read("diff", since=seen, subject=subject, predicate=item.predicate)
         yield from (shown_change(change, seen) for change in diff.changes)
 

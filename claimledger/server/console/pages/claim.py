@@ -5,9 +5,8 @@ from typing import Any
 from starlette.responses import Response
 
 from claimledger import Account, ConflictChangedError, Entity, InputError, ViewedClaim
-from claimledger.report.templating import visible
 from claimledger.results import wording
-from claimledger.server.console.forms import Form
+from claimledger.server.console.forms import Form, as_typed
 from claimledger.server.console.pages import queue
 from claimledger.server.console.pages.quotes import quote_of
 from claimledger.server.console.visit import Done, Visit, with_notes
@@ -32,6 +31,8 @@ def act(visit: Visit) -> Response:
         _, old = _read(visit)
         if old.retraction:
             raise ConflictChangedError(f"it has been retracted, by {old.retraction.actor}")
+        if old.entry > visit.number("seen"):
+            raise ConflictChangedError(f"it was retracted, and then made again by {old.actor}")
         changes = _changes(form, old) if call == "correct" else {}
         done = visit.call(call, claim_id=old.id, reason=form["reason"], **changes)
         if done.duplicate:
@@ -55,9 +56,7 @@ def _changes(form: Form, old: ViewedClaim) -> dict[str, Any]:
     """The fields that the reviewer changed. The rest keep their exact text and their type."""
 
     def is_changed(name: str) -> bool:
-        # A browser drops the line breaks from a field of one line.
-        shown = str(visible(getattr(old, name) or "")).replace("\n", "").strip()
-        return name in form.fields and form[name] != shown
+        return name in form.fields and form[name] != as_typed(getattr(old, name) or "")
 
     changes: dict[str, Any] = {it: form[it] or None for it in _DATES if is_changed(it)}
     changes |= {it: form[it] for it in ("predicate", "modality") if is_changed(it)}

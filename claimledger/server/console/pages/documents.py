@@ -1,11 +1,13 @@
 """The list of sources, and one with its claims marked in its text."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from starlette.responses import Response
 
 from claimledger import NotFoundError, Source
+from claimledger.results import wording
 from claimledger.server.console.pages.marks import blocks_of
 from claimledger.server.console.prose import flowed
 from claimledger.server.console.visit import Visit
@@ -45,13 +47,15 @@ def show(visit: Visit) -> Response:
     source = max(found, key=lambda it: (not it.retraction, it.entry))
     text = _whole_lines(source.text)
     is_table = any(it.citation.row is not None and not it.rule for it in source.claims)
+    versions = versions_of(visit, source)
     return visit.page(
         "document.html",
         source=source,
         is_table=is_table,
         blocks=blocks_of(text if is_table else flowed(text), top, source.claims, focus),
         unquoted=[claim for claim in source.claims if claim.citation.start is None],
-        versions=versions_of(visit, source),
+        versions=versions,
+        labels=labels_of(versions),
         part=(top, top + len(text)),
         earlier=max(0, top - _PART) if top else None,
         later=top + len(text) if text != source.text else None,
@@ -64,6 +68,13 @@ def versions_of(visit: Visit, source: Source) -> Sequence[Source]:
     asked = {"names": [source.name], "retracted": True, "span": (0, 0), "limit": _VERSIONS}
     own = [it for it in visit.read("sources", **asked) if it.scope == source.scope]
     return sorted(own, key=lambda it: (it.time or it.recorded_at, it.entry))
+
+
+def labels_of(versions: Sequence[Source]) -> dict[int, str]:
+    """By its entry, what tells each version from the others: its time, and if need be the entry."""
+    times = {it.entry: wording.minute(it.time or it.recorded_at) for it in versions}
+    counts = Counter(times.values())
+    return {entry: it + f", entry {entry}" * (counts[it] > 1) for entry, it in times.items()}
 
 
 def _whole_lines(text: str) -> str:

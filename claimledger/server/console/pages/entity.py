@@ -4,6 +4,7 @@ from starlette.responses import Response
 
 from claimledger import ConflictChangedError, Entity, InputError, NotFoundError, ViewedClaim
 from claimledger.results import wording
+from claimledger.server.console.pages.changes import check_unjudged
 from claimledger.server.console.pages.reports import sections_of
 from claimledger.server.console.visit import Done, Visit
 
@@ -46,6 +47,7 @@ def judged(visit: Visit, one: Entity, other: Entity) -> Done:
     """Log the form's choice on two names."""
     if (call := visit.form["choice"]) not in _VERDICTS:
         raise InputError("choose whether they are one entity or two")
+    check_unjudged(visit, one, other)
     if visit.call(call, one=one, other=other, reason=visit.form["reason"]).duplicate:
         raise ConflictChangedError("they have been judged so already")
     return Done(_VERDICTS[call].format(wording.spelt(one), wording.spelt(other)))

@@ -1,21 +1,33 @@
 """One item of the queue, with each side's words in their document."""
 
 from collections.abc import Sequence
+from hashlib import sha256
 from typing import Any, NamedTuple
 
 from starlette.responses import Response
 
-from claimledger import Conflict, Entity, InputError, NotFoundError, QueueItem, Side, ViewedClaim
+from claimledger import (
+    Conflict,
+    Entity,
+    InputError,
+    LikelyLink,
+    NotFoundError,
+    QueueItem,
+    Side,
+    ViewedClaim,
+)
 from claimledger.results import wording
 from claimledger.server.console.pages import queue
 from claimledger.server.console.pages.changes import changes_to
 from claimledger.server.console.pages.entity import claims_under
+from claimledger.server.console.pages.entries import scopes_of_rulings
 from claimledger.server.console.pages.quotes import Quote, quote_of
 from claimledger.server.console.visit import Visit
 
 # Each quote that is shown in its document takes a read. The rest are a click away.
 _QUOTES, _QUOTES_A_SIDE = 8, 2
 _CLAIMS_A_NAME = 6
+_LINKS = 3
 
 
 class ShownSide(NamedTuple):
@@ -38,22 +50,38 @@ def show(visit: Visit) -> Response:
         found = visit.read("queue", item=asked)
     except NotFoundError as error:
         content["changes"] = changes_to(visit, asked)
-        return visit.page("settled.html", 404, why=str(error), **content)
+        return visit.page("settled.html", 404, asked=asked, why=str(error), **content)
     item, *others = found
     is_overtaken = visit.refusal and visit.refusal.kind == "conflict-changed"
     if is_overtaken or not item.id.startswith(asked):
         content["changes"] = changes_to(visit, asked)
     content |= {"item": item, "others": others, "seen": found.position, "erased": found.erased}
-    return visit.page("item.html", **content, **_particulars(visit, item))
+    return visit.page(
+        "item.html", scopes=queue.scopes_of(item), **content, **_particulars(visit, item)
+    )
 
 
 def key_of(side: Side) -> str:
     return f"{'not-' * side.negated}{side.claims[0].id}"
 
 
+def key_of_link(link: LikelyLink) -> str:
+    """What a form calls a pair of names. Unlike the names, a browser sends it back unaltered."""
+    return sha256(ascii(sorted((it.name, it.id or "") for it in link.names)).encode()).hexdigest()
+
+
+def _may_revoke(visit: Visit, item: QueueItem) -> bool:
+    if not (item.ruling and visit.access.ledger.scope):
+        return True
+    scopes = scopes_of_rulings(visit, [item.ruling]).get(item.ruling.entry, ())
+    return visit.owns(next(iter(scopes), None))
+
+
 def _particulars(visit: Visit, item: QueueItem) -> dict[str, Any]:
     if item.conflict:
-        return {"sides": _sides(visit, item.conflict)}
+        links = {key_of_link(it): it for it in item.conflict.likely_links[:_LINKS]}
+        sides = _sides(visit, item.conflict)
+        return {"sides": sides, "links": links, "may_reject": _may_revoke(visit, item)}
     if item.discrepancy:
         return {"quotes": [quote_of(visit, it.citation) for it in item.discrepancy.sides]}
     if item.unread:

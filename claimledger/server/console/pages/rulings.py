@@ -5,6 +5,7 @@ from starlette.responses import Response
 from claimledger import ConflictChangedError
 from claimledger.results import wording
 from claimledger.server.console.pages import queue
+from claimledger.server.console.pages.entries import scopes_of_rulings
 from claimledger.server.console.visit import Done, Visit
 
 _PAGE = 25
@@ -14,6 +15,7 @@ def show(visit: Visit) -> Response:
     filters, offset = visit.given("subject", "predicate", "actor", "state"), visit.number("offset")
     found = visit.read("rulings", limit=_PAGE, offset=offset, **filters)
     content = {"rulings": found, "offset": offset, "size": _PAGE, "seen": found.position}
+    content["scopes"] = scopes_of_rulings(visit, found)
     return visit.page("rulings.html", selection=queue.selection(visit), **content)
 
 

@@ -8,7 +8,8 @@ from starlette.responses import Response
 from claimledger import ConflictChangedError, Entity, InputError, NotFoundError, QueueItem, Write
 from claimledger.results import wording
 from claimledger.server.console.pages import entity, queue, rulings
-from claimledger.server.console.pages.item import key_of
+from claimledger.server.console.pages.changes import check_unsettled
+from claimledger.server.console.pages.item import key_of, key_of_link
 from claimledger.server.console.visit import Done, Visit, with_notes
 
 
@@ -22,7 +23,7 @@ class _Action(NamedTuple):
 
 
 def act(visit: Visit) -> Response:
-    name, asked = visit.form["form"], visit.form["item"]
+    name, asked = visit.form["form"].partition("-")[0], visit.form["item"]
     if (action := _ACTIONS.get(name)) is None:
         raise InputError("this page has no such form")
 
@@ -30,14 +31,16 @@ def act(visit: Visit) -> Response:
         item = _as_seen(visit, asked, may_have_moved=name == "note")
         if action.kinds and item.kind not in action.kinds:
             raise InputError("this item has no such form")
+        if action.settles:
+            check_unsettled(visit, item)
         return action.write(visit, item)
 
+    visit.check_can(action.call)
+    following = queue.neighbours(visit, asked) if action.settles else []
     done = visit.once(action.call, write)
     if not action.settles:
         return visit.redirect(visit.here(id=asked, seen=visit.form["seen"]), done.news)
-    # An item that was not opened from a list has no next.
-    onward = visit["at"] and queue.address_at(visit, visit.number("at"), skipping=done.made)
-    return visit.redirect(onward or visit.url("/", **queue.selection(visit)), done.news)
+    return visit.redirect(queue.address_of_first(visit, following), done.news)
 
 
 def _as_seen(visit: Visit, asked: str, *, may_have_moved: bool) -> QueueItem:
@@ -71,7 +74,7 @@ def _rule(visit: Visit, item: QueueItem) -> Done:
     # it finds even one that came in a moment ago.
     if len(visit.read("queue", item=item.id)) > 1:
         raise ConflictChangedError("someone else has just ruled on this")
-    return Done(f"{news} It counts once someone else approves it.", f"ruling-{ruling.entry}")
+    return Done(f"{news} It counts once someone else approves it.")
 
 
 def _approve(visit: Visit, item: QueueItem) -> Done:
@@ -123,8 +126,9 @@ def _judge(visit: Visit, item: QueueItem) -> Done:
 
 def _link_sides(visit: Visit, item: QueueItem) -> Done:
     assert item.conflict
-    for link in item.conflict.likely_links[visit.number("pair") :]:
-        return entity.judged(visit, *link.names)
+    for link in item.conflict.likely_links:
+        if visit.form["form"] == f"link-{key_of_link(link)}":
+            return entity.judged(visit, *link.names)
     raise ConflictChangedError("those names have been judged since")
 
 

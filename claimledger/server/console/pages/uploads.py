@@ -15,11 +15,16 @@ _TABLES = (".csv", ".tsv", ".xlsx")
 
 
 class Upload(NamedTuple):
-    """What came of one file: its `report` as data, or else the `fault` that stopped all of it."""
+    """What came of one file: its `report` as data, or else the `fault` that stopped all of it.
+
+    `retracted` counts the claims of the earlier file that it replaced.
+    """
 
     name: str
     report: dict[str, Any] | None = None
     fault: str = ""
+    is_table: bool = False
+    retracted: int = 0
 
 
 def upload(visit: Visit) -> Response:
@@ -28,6 +33,11 @@ def upload(visit: Visit) -> Response:
     if not visit.form.files:
         raise InputError("choose at least one file")
     uploads = [_taken(visit, name, content) for name, content in visit.form.files]
+    if about := visit.form["about"]:
+        for each in uploads:
+            if each.is_table and each.report:
+                text = f"a table names its own subjects, so About ({about}) was not used"
+                each.report["notes"] = [*each.report["notes"], {"place": each.name, "text": text}]
     if not any(each.fault for each in uploads):
         visit.form = Form()  # what was typed is kept only to try again
     return documents.show_all(visit, uploads=uploads)
@@ -36,7 +46,7 @@ def upload(visit: Visit) -> Response:
 def _taken(visit: Visit, name: str, content: bytes) -> Upload:
     form = visit.form
     options: dict[str, Any] = {"keep_original": bool(form["keep_original"])}
-    if name.lower().endswith(_TABLES):
+    if is_table := name.lower().endswith(_TABLES):
         call = "import_table"
         options |= {
             "path": opened(name, content),
@@ -50,7 +60,17 @@ def _taken(visit: Visit, name: str, content: bytes) -> Upload:
         options |= {it: form[it] for it in ("time", "about") if form[it]}
         options |= {"replaces": True} if form["replaces"] else {}
     key = form.key(name, sha256(content).hexdigest())
+    replaces_table = is_table and bool(form["replaces"])
     try:
-        return Upload(name, visit.access.ledger.once(key, lambda: visit.call(call, **options)))
+        before = _retracted(visit, name) if replaces_table else 0
+        report = visit.access.ledger.once(key, lambda: visit.call(call, **options))
     except (InputError, ExtractionError, AlreadyDoneError) as error:
-        return Upload(name, fault=str(error))
+        return Upload(name, fault=str(error), is_table=is_table)
+    retracted = _retracted(visit, name) - before if replaces_table else report.get("retracted", 0)
+    return Upload(name, report, is_table=is_table, retracted=retracted)
+
+
+def _retracted(visit: Visit, name: str) -> int:
+    """How many claims of the sources with this name have been retracted."""
+    found = visit.call("sources", names=[name], retracted=True, claims=True, span=(0, 0))
+    return sum(it.retracted_claims for it in found)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from starlette.responses import Response
 
 from claimledger import NotFoundError, TextChange
-from claimledger.server.console.pages.documents import versions_of
+from claimledger.server.console.pages.documents import labels_of, versions_of
 from claimledger.server.console.visit import Visit
 
 _FIRST, _MOST = 100, 1000
@@ -35,7 +35,8 @@ def show(visit: Visit) -> Response:
     limit = _MOST if visit["more"] else _FIRST
     compared = visit.read("compare", name=source.name, limit=limit, **chosen)
     content = {"compared": compared, "lines": list(map(_redline, compared.changes))}
-    return visit.page("compare.html", versions=versions_of(visit, source), **content)
+    versions = versions_of(visit, source)
+    return visit.page("compare.html", versions=versions, labels=labels_of(versions), **content)
 
 
 def _redline(change: TextChange) -> Redline:

@@ -1,5 +1,6 @@
 "use strict";
-// The keyboard, and nothing that a page needs. A key acts on the element that has it as `data-key`.
+// The keyboard and some comforts, but nothing that a page needs.
+// A key acts on the element that has it as `data-key`.
 const all = (selector) => [...document.querySelectorAll(selector)];
 const list = document.getElementById("keys");
 const switched = list?.querySelector("input");
@@ -21,8 +22,8 @@ function act(target) {
     target.form.elements.reason.focus();
   } else if (target.matches("summary")) {
     target.parentElement.open = true;
-    target.parentElement.querySelector("input:not([type=hidden])").focus();
-  } else if (target.matches("input")) {
+    target.parentElement.querySelector("textarea, input:not([type=hidden])").focus();
+  } else if (target.matches("input, textarea")) {
     target.focus();
     target.select();
   } else {
@@ -32,7 +33,7 @@ function act(target) {
 
 document.addEventListener("keydown", (event) => {
   if (!switched?.checked || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-  if (event.target.matches("select, input:not([type=radio], [type=checkbox], [type=file])")) {
+  if (event.target.matches("select, textarea, input:not([type=radio], [type=checkbox], [type=file])")) {
     if (event.key === "Escape") event.target.blur();
     return;
   }
@@ -53,6 +54,17 @@ function nameChoice() {
 }
 document.addEventListener("change", nameChoice);
 nameChoice();
+
+// Sending a note or an assignment loads the item again, so keep what is typed in its other forms.
+const drafts = all("[data-form] :is(textarea, input:not([type]))");
+const nameOf = ({ form, name }) => [form.elements.item?.value, form.dataset.form, name].join(" ");
+const kept = JSON.parse(sessionStorage.getItem("drafts") ?? "{}");
+sessionStorage.removeItem("drafts");
+for (const field of drafts) field.value = kept[nameOf(field)] ?? field.value;
+document.getElementById("notes")?.addEventListener("submit", ({ target }) => {
+  const typed = drafts.filter((field) => field.form !== target && field.value !== field.defaultValue);
+  sessionStorage.setItem("drafts", JSON.stringify(Object.fromEntries(typed.map((it) => [nameOf(it), it.value]))));
+});
 
 // A claim in a document's margin lights up its words, and its words the claim.
 function light({ target }) {
