@@ -131,7 +131,7 @@ def test_a_form_links_only_the_sides_that_it_named(desk):
     assert (told.status, CHANGED in told.words, "as I typed" in told.words) == (409, True, True)
     done = desk.mia.send(page, second, reason="a typo")
     assert f"{other[0].name} and {other[1].name} are now one entity" in done.words
-    assert len(desk.ledger.as_of().conflicts()[0].values) == 3
+    assert len(done.choices) == len(desk.ledger.as_of().conflicts()[0].values) == 3
 
 
 @pytest.mark.parametrize("predicate", ["chief", "payee"])

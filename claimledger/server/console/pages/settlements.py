@@ -37,6 +37,8 @@ def act(visit: Visit) -> Response:
 
     visit.check_can(action.call)
     following = queue.neighbours(visit, asked) if action.settles else []
+    if name == "link" and visit["at"]:  # other sides may remain
+        following.insert(0, (visit.number("at"), asked))
     done = visit.once(action.call, write)
     if not action.settles:
         return visit.redirect(visit.here(id=asked, seen=visit.form["seen"]), done.news)
