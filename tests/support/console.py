@@ -38,7 +38,10 @@ class Page(HTMLParser):
         elif tag == "input" and given.get("type") == "radio":
             self.choices.append(given["value"])
         elif tag == "input" and (given.get("type") != "checkbox" or "checked" in given):
-            self._fields[given.get("name", "")] = given.get("value", "on")
+            value = given.get("value", "on")
+            # A browser drops the line breaks from a field of one line.
+            is_line = "type" not in given
+            self._fields[given.get("name", "")] = value.replace("\n", "") if is_line else value
         self._area = given["name"] if tag == "textarea" else None
 
     def handle_endtag(self, tag):
