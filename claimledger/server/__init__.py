@@ -7,6 +7,7 @@ Start with `app`, which puts it together. Every call, by whichever way it comes,
     guard             what each request passes first: its credential, its size and its rate
     gate, provider    from a token, or an identity provider's JWT, to a `Caller`
     callers, roles    the scopes that a caller may act in, and the calls that a role may make
+    rates             how often a caller may ask
     access            one caller's calls on one ledger
     problems          errors, as RFC 9457 has them
     telemetry         each request's span, duration and line of the access log

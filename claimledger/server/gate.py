@@ -1,21 +1,19 @@
 """The way in to a server's ledgers: from a credential to a caller, and from that to an `Access`."""
 
-import math
 import threading
-import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
 import anyio
-import limits
 
 import claimledger
 from claimledger import Ledger, Token
 from claimledger.server.access import Access
 from claimledger.server.callers import Caller
-from claimledger.server.problems import Forbidden, Problem, Unauthenticated
+from claimledger.server.problems import Forbidden, Unauthenticated
 from claimledger.server.provider import Verifier
+from claimledger.server.rates import Rate
 from claimledger.server.settings import THREADS, Settings
 
 _R = TypeVar("_R")
@@ -29,14 +27,7 @@ class Gate:
         self.settings = settings
         provider = settings.provider
         self._verifier = provider and Verifier(provider, settings.ledger)
-        try:
-            self._rates = limits.parse_many(settings.rate)
-        except ValueError:
-            self._rates = []
-        if not min((rate.amount for rate in self._rates), default=0):
-            message = f"the rate is {settings.rate!r}; write it as 50/second or 600/minute"
-            raise claimledger.InputError(message)
-        self._counts = limits.strategies.FixedWindowRateLimiter(limits.storage.MemoryStorage())
+        self._rate = Rate(settings.rate)
         self._ledgers: dict[str, Ledger] = {}
         self._opening = threading.Lock()
         # Apart, so that calls which wait for the writer lock hold up no refusal and no /health.
@@ -49,12 +40,7 @@ class Gate:
     async def identify(self, secret: str) -> Caller:
         """The bearer of a credential. This counts towards their rate."""
         caller = await anyio.to_thread.run_sync(partial(self._caller, secret), limiter=self._checks)
-        for rate in self._rates:
-            bucket = (caller.name, *caller.ledgers, "", *caller.scopes)
-            if not self._counts.hit(rate, repr(bucket)):
-                reset = self._counts.get_window_stats(rate, repr(bucket)).reset_time
-                wait = {"Retry-After": str(max(1, math.ceil(reset - time.time())))}
-                raise Problem(429, "too-many-requests", f"the limit is {rate}; slow down", wait)
+        self._rate.count((caller.name, caller.ledgers, caller.scopes))
         return caller
 
     async def check_database(self) -> None:

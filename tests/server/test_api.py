@@ -3,8 +3,10 @@
 import base64
 import json
 import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -365,10 +367,15 @@ def test_a_server_that_is_full_refuses_but_is_still_healthy(own, monkeypatch):
     assert own.served.http.get("/health").status_code == 200
 
 
-def test_each_caller_has_a_rate_of_their_own(tmp_path):
+def test_each_caller_has_a_rate_of_their_own(tmp_path, monkeypatch):
     with serving(str(tmp_path / "a.db"), rate="2/hour") as served:
         busy, quiet = served.token("reader", "busy"), served.token("reader", "quiet")
         *allowed, refused = (served.post(busy, "stats") for _ in range(3))
         assert [it.status_code for it in (*allowed, served.post(quiet, "stats"))] == [200] * 3
-        assert "2 per 1 hour" in problem(refused, 429)["detail"]
+        assert "2/hour" in problem(refused, 429)["detail"]
         assert 1 <= int(refused.headers["retry-after"]) <= 3600
+        later = time.monotonic() + 3600
+        monkeypatch.setattr(
+            "claimledger.server.rates.time", SimpleNamespace(monotonic=lambda: later)
+        )
+        assert served.post(busy, "stats").status_code == 200
