@@ -4,6 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, NoReturn
 
+from msgspec.structs import replace
+
 from claimledger.algebra.answers import Reading
 from claimledger.algebra.conflicts import HeldValue
 from claimledger.errors import InputError, RefusedError
@@ -11,9 +13,11 @@ from claimledger.model.checks import check_flag, check_whole, shown
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import name_key
 from claimledger.model.time import DAY, SECOND, format_instant
-from claimledger.results import Answer
+from claimledger.results import Answer, Requisition
 from claimledger.results.wording import likely_one
 
+# Every requisition is logged, so it must not grow with the number of times that a value changed.
+_MOST_PAST = 5
 _AGE = re.compile(r"(\d{1,15}) ?(s|h|d|w|y|hours?|days?|weeks?|years?)")
 _UNITS = {"s": SECOND, "h": DAY // 24, "d": DAY, "w": 7 * DAY, "y": 365 * DAY}
 _WHY_NOT = {
@@ -53,7 +57,16 @@ class Requirement:
         self._max_age = None if max_age is None else read_age(max_age)
         self._min_trust = 0 if min_trust is None else check_whole(min_trust, "min_trust", 0, 100)
 
-    def value_of(self, answer: Answer, readings: Sequence[Reading]) -> str:
+    def requisition(self, answer: Answer, readings: Sequence[Reading]) -> Requisition:
+        """The value or the refusal, with the answer less all but the last of its past."""
+        past = answer.superseded[-_MOST_PAST:]
+        brief, omitted = replace(answer, superseded=past), len(answer.superseded) - len(past)
+        try:
+            return Requisition(self._value_of(answer, readings), None, None, brief, omitted=omitted)
+        except RefusedError as refusal:
+            return Requisition(None, refusal.cause, str(refusal), brief, omitted=omitted)
+
+    def _value_of(self, answer: Answer, readings: Sequence[Reading]) -> str:
         """The one value that may be acted on. Raises `RefusedError`, with the cause, if none may.
 
         A policy's preference does not settle a conflict here; only a ruling does.

@@ -115,7 +115,8 @@ def _shape(data: Data, field: str) -> _Shape:
     if has >= {"subject", "predicate", "status", "values"}:
         return _conflict(data, field) if "kind" in has else _answer(data)
     if has >= {"cause", "answer"}:  # the head of the page has the rest
-        return _Shape(Part(), _only(data, "answer"))
+        omitted = data.get("omitted") and f"{data['omitted']:,} earlier claims were left out"
+        return _Shape(Part(note=omitted or ""), _only(data, "answer"))
     if has >= {"subject", "predicate", "value", "periods"}:
         return _edge(data)
     if has >= {"entities", "edges", "periods"}:

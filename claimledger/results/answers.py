@@ -264,13 +264,18 @@ class Answer(Result, frozen=True):
 
 
 class Requisition(Result, frozen=True):
-    """The outcome of `require`: the `value`, or else the `cause` and `reason` of its refusal."""
+    """The outcome of `require`: the `value`, or else the `cause` and `reason` of its refusal.
+
+    Its `answer` has only the last five `superseded` claims. `omitted` counts the earlier ones,
+    which `get` lists.
+    """
 
     value: str | None
     cause: str | None
     reason: str | None
     answer: Answer
     receipt: int | None = None
+    omitted: int = 0
 
 
 class Digest(Result, frozen=True):

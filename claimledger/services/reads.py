@@ -17,7 +17,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar, Unpack
 import msgspec
 
 from claimledger.algebra import requirements
-from claimledger.errors import InputError, RefusedError
+from claimledger.errors import InputError
 from claimledger.ledger.erasure import retention
 from claimledger.ledger.erasure.treatments import Treatment
 from claimledger.ledger.read import (
@@ -171,10 +171,7 @@ def _require(
     requirement = requirements.Requirement(max_age, min_trust, strict, written_at)
     answer, readings, _ = reader.get(subject, predicate)
     [answer] = _with_unread(reader, [answer])
-    try:
-        return Requisition(requirement.value_of(answer, readings), None, None, answer)
-    except RefusedError as refusal:
-        return Requisition(None, refusal.cause, str(refusal), answer)
+    return requirement.requisition(answer, readings)
 
 
 def _facts(
@@ -471,11 +468,12 @@ def _enter(
 # Unread passages go by the search index and by word lists, so a change to either is a version here.
 _UNREAD = {2: "unread scope"}
 _ABOUT = {2: "about tags scope"}
+_PAST = {3: "superseded omitted"}
 _SCOPE = {2: "scope scopes"}
 
 # What holds
 GET = _enter("get", _get, version=2, erasure=Treatment.CITED, only=_UNREAD)
-REQUIRE = _enter("require", _require, version=2, erasure=Treatment.CITED, only=_UNREAD)
+REQUIRE = _enter("require", _require, version=3, erasure=Treatment.CITED, only=_UNREAD | _PAST)
 FACTS = _enter("facts", _facts, version=2, erasure=Treatment.CITED, only=_UNREAD)
 HISTORY = _enter("history", _history, version=2, erasure=Treatment.CITED, only=_SCOPE)
 CONFLICTS = _enter("conflicts", _conflicts, version=2, erasure=Treatment.CITED, only=_SCOPE)

@@ -60,7 +60,7 @@ def require(view: View, subject: str, subject_id: str | None, as_json: bool, **a
         value = view.require(entity(subject, subject_id), **asked)
     except RefusedError as refusal:
         with redirect_stdout(sys.stdout if as_json else sys.stderr):
-            show(refusal.result, as_json, lambda result: answers.answer(result.answer))
+            show(refusal.result, as_json, lambda it: answers.answer(it.answer, it.omitted))
         if refusal.cause == "unknown":
             options.suggest(subject, asked["predicate"])
         raise

@@ -29,7 +29,7 @@ _CAUTIONS = {
 }
 
 
-def answer(result: Answer) -> None:
+def answer(result: Answer, omitted: int = 0) -> None:
     heading(result)
     _sides(result.values, with_subject=bool(result.candidates))
     _sides(wording.other_holders(result), with_subject=True)
@@ -43,8 +43,9 @@ def answer(result: Answer) -> None:
     if result.reason:
         say(f"Preference: {result.reason}.")
     doubts.unread(result)
+    earlier = f" (and {omitted:,} earlier, which `get` lists)"
     lesser = {
-        "No longer holds": result.superseded,
+        f"No longer holds{earlier if omitted else ''}": result.superseded,
         "Unconfirmed": result.unconfirmed,
         "Made under the bare name, so perhaps about a namesake": result.unattributed,
     }

@@ -67,7 +67,8 @@ class View(SearchReads, GraphReads, QueueReads, ReceiptReads):
     ) -> Receipted:
         """The one value fit to act on. Otherwise raises `RefusedError`, with the evidence.
 
-        If `strict`, it also refuses a value on which a later, unread passage may bear.
+        If `strict`, it also refuses a value on which a later, unread passage may bear. Of the
+        claims that no longer hold, the evidence has the last five.
         """
         found = self._read(
             reads.REQUIRE,

@@ -11,7 +11,7 @@ from claimledger.ledger.read.corrections import correction_of, replaced_by, view
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.read.versions import gained_since
 from claimledger.ledger.tables.claims import claims_numbered, slots_written_since
-from claimledger.ledger.tables.judgements import all_judgements
+from claimledger.ledger.tables.judgements import all_judgements, judgements_reaching
 from claimledger.ledger.tables.rectangles import slots_changed_since
 from claimledger.ledger.tables.rulings import slots_ruled_since
 from claimledger.ledger.tables.slots import read_slots, timelines_of
@@ -60,15 +60,15 @@ class _Window:
         self._start = since.position
         # The earlier view's valid time. Anything dated before it is back-dated.
         self._then = since.valid_at
+        self._wanted = selection.filter(reader.prefix, None)
 
     def of_claims(self) -> Iterator[Change]:
-        prefix, selection = self._reader.prefix, self._selection
-        wanted = selection.filter(prefix, None)
-        names = wanted.subject_keys
-        found = slots_written_since(prefix, self._start) | slots_ruled_since(prefix, self._start)
+        prefix, selection, names = self._reader.prefix, self._selection, self._wanted.subject_keys
+        found = slots_written_since(prefix, self._start, names)
+        found |= slots_ruled_since(prefix, self._start, names)
         keys = sorted(
             key
-            for key in found | slots_changed_since(prefix, self._start, wanted)
+            for key in found | slots_changed_since(prefix, self._start, self._wanted)
             if selection.predicate in (None, key.predicate)
             and (not names or key.subject_key in names)
         )
@@ -147,11 +147,13 @@ class _Window:
             yield Change("closed", self._reaches_back(conflict), conflict=conflict)
 
     def of_names(self) -> Iterator[Change]:
-        prefix, subject = self._reader.prefix, self._selection.subject
-        names = self._selection.filter(prefix, None).subject_keys or ()
-        for judgement in all_judgements(prefix) if self._selection.predicate is None else ():
-            keys = (name_key(each.name, self._reader.prefix.version) for each in judgement.names)
-            is_about = subject is None or any(key in names for key in keys)
+        if self._selection.predicate is not None:
+            return
+        prefix, names = self._reader.prefix, self._wanted.subject_keys
+        found = all_judgements(prefix) if names is None else judgements_reaching(prefix, names)[0]
+        for judgement in sorted(found, key=lambda it: it.entry):
+            keys = (name_key(each.name, prefix.version) for each in judgement.names)
+            is_about = names is None or any(key in names for key in keys)
             if is_about and judgement.entry > self._start:
                 yield Change("judged", judgement=judgement)
 

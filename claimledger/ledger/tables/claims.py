@@ -7,7 +7,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, bindparam, or_, select
+from sqlalchemy import BigInteger, ColumnElement, Select, and_, bindparam, or_, select
 
 from claimledger.algebra.slots import SlotKey
 from claimledger.errors import InputError, NotFoundError
@@ -85,6 +85,11 @@ _SLOTS_BY = {
 _SLOTS_BY["predicate"] = Prepared(
     _SLOTS.where(ours(claims), claims.c.number <= POSITION, claims.c.predicate.in_(AMONG))
 )
+_SINCE = bindparam("since", type_=BigInteger)
+_WITHDRAWN = and_(claims.c.retracted > _SINCE, claims.c.retracted <= POSITION)
+_CHANGED = _SLOTS.where(or_(claims.c.number > _SINCE, _WITHDRAWN))
+_ALL_SINCE = Prepared(_CHANGED.where(ours(claims)))
+_THEIRS_SINCE = Prepared(_CHANGED.where(indexed(claims), claims.c.subject_key.in_(AMONG)))
 _KNOWN_NAMES = [
     Prepared(select(column).where(LIVE, column.in_(AMONG)).distinct())
     for column in (claims.c.subject_key, claims.c.value_key)
@@ -140,11 +145,13 @@ def _filed(prefix: Prefix, keys: Collection[str]) -> set[str]:
     return {key for query in _KNOWN_NAMES for (key,) in prefix.fetch_among(query, keys)}
 
 
-def slots_written_since(prefix: Prefix, position: int) -> set[SlotKey]:
-    """The slots with a claim made or retracted after `position`."""
-    withdrawn = and_(claims.c.retracted > position, claims.c.retracted <= POSITION)
-    query = _SLOTS.where(ours(claims), or_(claims.c.number > position, withdrawn))
-    return set(map(SlotKey._make, prefix.run(query)))
+def slots_written_since(
+    prefix: Prefix, position: int, subject_keys: Collection[str] | None = None
+) -> set[SlotKey]:
+    """The slots, of these subjects or of any, with a claim made or retracted after `position`."""
+    if subject_keys is None:
+        return set(map(SlotKey._make, prefix.fetch(_ALL_SINCE, since=position)))
+    return set(map(SlotKey._make, prefix.fetch_among(_THEIRS_SINCE, subject_keys, since=position)))
 
 
 def claims_in_slots(

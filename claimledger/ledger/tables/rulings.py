@@ -3,7 +3,7 @@
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from sqlalchemy import bindparam, select
 
@@ -25,6 +25,8 @@ _IN_SLOTS = Prepared(
     .where(ours(rulings), written(rulings), rulings.c.subject_key.in_(AMONG))
     .where(rulings.c.predicate == bindparam("predicate"))
 )
+_ALL = _ROWS.where(ours(rulings))
+_THEIRS = _ALL.where(rulings.c.subject_key.in_(AMONG))
 _BY_NUMBER = _ROWS.where(indexed(rulings), rulings.c.number.in_(AMONG))
 
 
@@ -40,11 +42,14 @@ def slots_ruled(prefix: Prefix, numbers: Iterable[int]) -> set[SlotKey]:
     return {SlotKey(row.subject_key, row.predicate) for row in prefix.among(_BY_NUMBER, numbers)}
 
 
-def slots_ruled_since(prefix: Prefix, position: int) -> set[SlotKey]:
-    """The slots with a ruling made, approved or revoked after `position`."""
+def slots_ruled_since(
+    prefix: Prefix, position: int, subject_keys: Collection[str] | None = None
+) -> set[SlotKey]:
+    """The slots, of these subjects or of any, with a ruling made, approved or revoked since."""
+    rows = prefix.run(_ALL) if subject_keys is None else prefix.among(_THEIRS, subject_keys)
     return {
         SlotKey(row.subject_key, row.predicate)
-        for row in prefix.run(_ROWS.where(ours(rulings)))
+        for row in rows
         if row.number > position or position < (row.retracted or 0) <= prefix.position
     }
 
