@@ -9,6 +9,7 @@ import tempfile
 from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
+from importlib.util import find_spec
 from pathlib import Path
 
 from locomo import conversations
@@ -16,7 +17,13 @@ from locomo import conversations
 # The stopwatch is that of benchmarks/speed.
 sys.path.append(str(Path(__file__).parents[1]))
 
-PARTS = {"time": "race", "bytes": "receipts", "trips": "trips"}
+PARTS = {
+    "time": "race",
+    "bytes": "receipts",
+    "length": "lengths",
+    "trips": "trips",
+    "scale": "scale",
+}
 
 
 @contextmanager
@@ -32,6 +39,17 @@ def main():
     parser.add_argument("--conversations", type=int, metavar="N", help="time only the first N")
     parser.add_argument("--folder", help="where the databases go; it must be on a real disk")
     parser.add_argument("--postgres", metavar="URL", help="a database to add ledgers to")
+    parser.add_argument(
+        "--peer",
+        metavar="PYTHON",
+        default=find_spec("mem0") and sys.executable,
+        help="the interpreter of an environment that has Mem0; by default this one, if it does",
+    )
+    scale = parser.add_argument_group("scale")
+    scale.add_argument("--turns", type=int, default=1_000_000)
+    scale.add_argument("--scopes", type=int, default=10_000)
+    scale.add_argument("--processes", type=int, default=2)
+    scale.add_argument("--minutes", type=float, default=60, help="stop after this long")
     options = parser.parse_intermixed_args()
     for part in options.parts:
         if part not in PARTS:

@@ -3,8 +3,10 @@
 import os
 from collections import defaultdict
 from contextlib import ExitStack, closing
+from functools import partial
 from statistics import mean
 
+import peer
 from sides import Audited, Floor
 from speed.workload import Spent, print_table
 
@@ -15,11 +17,19 @@ OURS, FLOOR, PEER = "claimledger", "the floor", "Mem0"
 
 def main(talks, scratch, options):
     makers = {OURS: Audited.inside, FLOOR: Floor}
+    with ExitStack() as stack:
+        if options.peer:
+            process = peer.started(options.peer, stack.enter_context(scratch()))
+            makers[PEER] = partial(peer.Peer, stack.enter_context(process))
+        _compare(talks, options.conversations, makers, scratch)
+
+
+def _compare(talks, most, makers, scratch):
     spent, found = defaultdict(Spent), defaultdict(list)
     # Untimed, so that no side pays for its imports, or for compiling its rules and statements.
     last = talks[-1]
     _race(last.turns[-2 * ROUND :], last.questions[-ROUND:], makers, scratch, defaultdict(Spent))
-    talks = talks[: options.conversations]
+    talks = talks[:most]
     for talk in talks:
         for side, results in _race(talk.turns, talk.questions, makers, scratch, spent).items():
             found[side] += results
@@ -41,7 +51,7 @@ def _race(turns, questions, makers, scratch, spent):
             for start in range(0, len(items), ROUND):
                 for name, side in sides.items():
                     results, took = side.run(call, items[start : start + ROUND])
-                    spent[name, call] += took
+                    spent[name, call] += Spent(*took)
                     found[name] += results if call == "ask" else []
     return found
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import and_, func, select
+from sqlalchemy import ColumnElement, bindparam, func, select
 
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, lookup, ours, written
+from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import entries, sources
 from claimledger.ledger.log.passages import decode_sources
 from claimledger.ledger.log.stamps import ACTOR_BODY, actor_name, retractions
@@ -30,6 +31,9 @@ class Version(NamedTuple):
 _VERSIONS = select(*sources.c[Version._fields], sources.c.has_text).where(written(sources))
 _BY_NAME = _VERSIONS.where(indexed(sources), sources.c.name.in_(AMONG))
 _BY_ID = _VERSIONS.where(indexed(sources), sources.c.id.in_(AMONG))
+_IN_RANGE = Prepared(
+    lambda dialect: _VERSIONS.where(indexed(sources), has_name_in_range(sources.c.name, dialect))
+)
 _WHOLE = select(
     *entries.c["number", "body", "recorded_at", "imported_at", "actor"],
     ACTOR_BODY.label("actor_body"),
@@ -48,15 +52,22 @@ def versions_named(
 
 def versions_under(prefix: Prefix, start: str, *, textless: bool = False) -> list[Version]:
     """The versions of the texts whose names begin with `start`, oldest first."""
-    name = sources.c.name
-    query = _VERSIONS.where(ours(sources), func.substr(name, 1, len(start)) == start)
-    # Only where text is ordered by code point can the index be read as a range. And that range has
-    # every scope's sources, so for a restricted view it is quicker to read its own sections.
-    has_range = prefix.connection.dialect.name == "sqlite" and not prefix.is_restricted
-    if start and has_range and start[-1] < "\ud7ff":
-        end = start[:-1] + chr(ord(start[-1]) + 1)
-        query = _VERSIONS.where(indexed(sources), and_(name >= start, name < end))
-    return _versions(prefix, prefix.run(query), textless)
+    query = _VERSIONS.where(ours(sources), func.substr(sources.c.name, 1, len(start)) == start)
+    # A range has every scope's sources, so for a restricted view it is quicker to read its own.
+    if not start or prefix.is_restricted or start[-1] >= "\ud7ff":
+        return _versions(prefix, prefix.run(query), textless)
+    return _versions(prefix, prefix.fetch(_IN_RANGE, **name_range(start)), textless)
+
+
+def name_range(start: str) -> dict[str, str]:
+    """The parameters with which `has_name_in_range` finds the names that begin with `start`."""
+    return {"least": start, "beyond": start[:-1] + chr(ord(start[-1]) + 1)}
+
+
+def has_name_in_range(name: ColumnElement[str], dialect: str) -> ColumnElement[bool]:
+    """The condition that a name is in a `name_range`: by code point, whatever the collation."""
+    at_least, below = (">=", "<") if dialect == "sqlite" else ("~>=~", "~<~")
+    return name.bool_op(at_least)(bindparam("least")) & name.bool_op(below)(bindparam("beyond"))
 
 
 def _versions(prefix: Prefix, rows: Iterable[Any], textless: bool) -> list[Version]:

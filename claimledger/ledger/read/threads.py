@@ -3,32 +3,75 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import BigInteger, bindparam, func, select, text, union_all
 
-from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, indexed, lookup, ours
-from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import claims, entries, erased, sources
+from claimledger.ledger.db.prefix import (
+    AMONG,
+    POSITION,
+    Prefix,
+    in_ledger_by_index,
+    indexed,
+    lookup,
+    ours,
+    written,
+)
+from claimledger.ledger.db.prepared import Prepared, Row
+from claimledger.ledger.db.schema import OF_A_RARE_KIND, claims, entries, erased, sources
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.passages import decode_sources
+from claimledger.ledger.read.sources import has_name_in_range, name_range
 
+# To pass over so many of other threads' sources costs less than to look for a thread by its name.
+_FEW_ENTRIES = 100
+
+_ENTRY = bindparam("entry", type_=BigInteger)
+_TEXTS = select(
+    sources.c.number,
+    lookup(entries.c.leaf, entries, sources.c.number),
+    *sources.c["name", "time"],
+).where(written(sources), sources.c.has_text)
+_BY_ENTRY = Prepared(
+    lambda dialect: _TEXTS.where(ours(sources), sources.c.number >= _ENTRY).where(
+        has_name_in_range(sources.c.name + "", dialect)
+    )
+)
+_BY_NAME = Prepared(
+    lambda dialect: _TEXTS.where(indexed(sources), sources.c.number + 0 >= _ENTRY).where(
+        has_name_in_range(sources.c.name, dialect)
+    )
+)
 _BODIES = Prepared(
     select(*entries.c["number", "body", "recorded_at"]).where(
         ours(entries), entries.c.number.in_(AMONG)
     )
 )
 _CORRECTED = Prepared(
-    select(claims.c.source).where(
-        indexed(claims), claims.c.source.in_(AMONG), claims.c.retracted <= POSITION
+    union_all(
+        *(
+            select(source).where(seen(table), source.in_(AMONG), table.c.retracted <= POSITION)
+            for table, source, seen in (
+                (sources, sources.c.number, ours),
+                (claims, claims.c.source, indexed),
+            )
+        )
     )
 )
 _ERASED = select(
     erased.c.number, lookup(entries.c.recorded_at, entries, erased.c.number).label("recorded_at")
 ).where(ours(erased), erased.c.kind == "source")
-_ERASED_AFTER = _ERASED.where(erased.c.number > bindparam("entry"))
 _ERASED_BEFORE = (
-    _ERASED.where(erased.c.number < bindparam("entry"))
+    _ERASED.where(erased.c.number < _ENTRY)
     .order_by(erased.c.number.desc())
-    .limit(bindparam("most"))
+    .limit(bindparam("most", type_=BigInteger))
+)
+_ERASED_AROUND = Prepared(
+    union_all(_ERASED_BEFORE.subquery().select(), _ERASED.where(erased.c.number > _ENTRY))
+)
+_NEWEST_ERASURE = Prepared(
+    select(entries.c.leaf)
+    .where(in_ledger_by_index(entries), text(OF_A_RARE_KIND), text("kind = 'erasure'"))
+    .order_by(entries.c.number.desc())
+    .limit(1)
 )
 _OF_SOURCES = (ours(erased), erased.c.kind == "source")
 _TAKEN_AFTER = select(erased.c.number).where(*_OF_SOURCES, erased.c.erasure > bindparam("entry"))
@@ -48,6 +91,20 @@ class ErasedSource(NamedTuple):
     recorded_at: int
 
 
+def sources_of_thread(prefix: Prefix, thread: str, since: int, length: int) -> list[Row]:
+    """The entry, leaf, name and time of each text that is named for a thread, from entry `since`.
+
+    `length` is about how many the thread has before that, which helps to choose the quicker way.
+    """
+    is_near = prefix.is_restricted or prefix.position - since < length + _FEW_ENTRIES
+    query = _BY_ENTRY if is_near else _BY_NAME
+    return sorted(prefix.fetch(query, entry=since, **name_range(f"{thread}#")))
+
+
+def last_erasure(prefix: Prefix) -> object:
+    return prefix.fetch(_NEWEST_ERASURE)
+
+
 def source_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, RecordedSource]:
     """By entry, the body of each of these sources and when it was recorded."""
     rows = prefix.fetch_among(_BODIES, list(numbers))
@@ -55,16 +112,15 @@ def source_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, RecordedS
     return {number: RecordedSource(bodies[number], recorded_at) for number, _, recorded_at in rows}
 
 
-def with_retracted_claims(prefix: Prefix, numbers: Collection[int]) -> set[int]:
-    """The entry numbers, among these sources, of those that have had a claim retracted."""
+def corrected_among(prefix: Prefix, numbers: Collection[int]) -> set[int]:
+    """Those of these sources that have been retracted, or have had a claim retracted."""
     return {source for (source,) in prefix.fetch_among(_CORRECTED, numbers)}
 
 
 def erased_sources(prefix: Prefix, entry: int, most_before: int) -> list[ErasedSource]:
     """The erased sources after `entry`, and up to `most_before` before it, in order of entry."""
-    before = prefix.run(_ERASED_BEFORE, entry=entry, most=most_before).all()
-    after = prefix.run(_ERASED_AFTER, entry=entry).all()
-    return sorted(ErasedSource(row.number, row.recorded_at) for row in (*before, *after))
+    rows = prefix.fetch(_ERASED_AROUND, entry=entry, most=most_before)
+    return sorted(map(ErasedSource._make, rows))
 
 
 def erased_after(prefix: Prefix, entry: int) -> set[int]:

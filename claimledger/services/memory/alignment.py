@@ -13,6 +13,7 @@ from itertools import pairwise
 from operator import or_
 from typing import Literal, NamedTuple
 
+from claimledger.ledger.read.rosters import Words
 from claimledger.model.time import Time
 from claimledger.services.memory.paths import Path, Paths
 
@@ -20,22 +21,6 @@ from claimledger.services.memory.paths import Path, Paths
 _SOME, _ENOUGH, _PLENTY = 2, 3, 4
 # So many turns in their old order are a resend, however brief they are.
 _LONG = 6
-
-
-class Words(NamedTuple):
-    """A turn's text, speaker and origin: the only fields that are sure to match when it is
-    resent.
-    """
-
-    text: str
-    speaker: str | None
-    origin: str
-
-    @property
-    def is_brief(self) -> bool:
-        """Whether it is like "Yes." or "Go on", which anyone says more than once."""
-        text = self.text
-        return len(text) <= 20 and len(text.split()) <= 2 and not any(map(str.isdigit, text))
 
 
 class Sent(NamedTuple):
@@ -58,9 +43,10 @@ class Place(NamedTuple):
     """A turn of the thread or, with no `name`, a hole: an erased source that may have been one.
 
     `words` is None for a turn that has not been read. `follows` says that it came in one call with
-    the turn before, and `is_retracted` that it or a claim from it was. `is_gap` says that the
-    thread's numbering leaves room for a turn at this hole, and `is_own` that a turn did stand
-    there: a number is missing, or the hole was logged in one call with the next turn.
+    the turn before, and `is_retracted` that it or a claim from it was, which is asked only if its
+    words were sent. `is_gap` says that the thread's numbering leaves room for a turn at this hole,
+    and `is_own` that a turn did stand there: a number is missing, or the hole was logged in one
+    call with the next turn.
     """
 
     entry: int
@@ -68,9 +54,9 @@ class Place(NamedTuple):
     number: int | None = None
     words: Words | None = None
     time: str | None = None
-    recorded_at: int = 0
     is_retracted: bool = False
     follows: bool = False
+    recorded_at: int = 0
     is_gap: bool = False
     is_own: bool = False
 

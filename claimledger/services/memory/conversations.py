@@ -13,6 +13,7 @@ from claimledger.extract.readers.chat.times import has_plain_time
 from claimledger.extract.readers.chat.turns import INSTRUCTIONS, Chat, untranslated, unwrapped
 from claimledger.extract.readers.records import Record, Remark
 from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.read.rosters import Words, roster_of
 from claimledger.ledger.read.sources import read_versions, versions_named
 from claimledger.ledger.store import Store
 from claimledger.ledger.write.appender import Appender
@@ -25,7 +26,7 @@ from claimledger.results.memory import Remembered
 from claimledger.services.ingest.arrivals import Arrival, of_text
 from claimledger.services.ingest.sources import write_arrival
 from claimledger.services.ingest.workers import ExtractionRunner
-from claimledger.services.memory.alignment import Sent, Words
+from claimledger.services.memory.alignment import Sent
 from claimledger.services.memory.episodes import write_procedure
 from claimledger.services.memory.messages import is_automatic, plain_messages
 from claimledger.services.memory.threads import Growth, Thread, Turn
@@ -74,7 +75,7 @@ class Conversation:
             del self._common["time"]
         self._stamp, self._zone = {"time": self.recorded_at or format_instant(now)}, zone
         self._turns: list[Turn] = []
-        self._seen: tuple[int, Thread, Growth] | None = None
+        self._seen: tuple[int, Growth] | None = None
         prompts, latest = [], []
         for part in parts:
             with located(part.record.place):
@@ -86,21 +87,21 @@ class Conversation:
                     prompts.append(check_text(part.record.text, "the text"))
         self.instructions = "\n\n".join(prompts + latest)
 
-    def against(self, prefix: Prefix) -> tuple[Thread, Growth]:
-        """The thread at this position, and what the messages add to it."""
+    def growth(self, prefix: Prefix) -> Growth:
+        """What the messages add to the thread as it is at this position."""
         if self._seen is None or self._seen[0] != prefix.position:
-            thread = Thread(prefix.local, self.thread, len(self._turns))
-            self._seen = prefix.position, thread, thread.growth(self._turns)
-        return self._seen[1:]
+            with roster_of(prefix.local, self.thread) as roster:
+                thread = Thread(prefix.local, self.thread, roster, len(self._turns))
+                self._seen = prefix.position, thread.growth(self._turns)
+        return self._seen[1]
 
     def news(self, prefix: Prefix) -> list[Arrival]:
         """The turns that the thread does not have yet, each with the source name to log it
         under.
         """
-        _, growth = self.against(prefix)
         return [
             it._replace(source=replace(it.source, name=name, scope=self._scope))
-            for name, it in growth.new
+            for name, it in self.growth(prefix).new
         ]
 
     def _turn(self, part: _Part) -> Turn:
@@ -171,10 +172,10 @@ def remember(
     with store.writes() as start:
         # Again under the lock: another writer may have added to the thread.
         write = start()
-        (thread, growth), arrivals = said.against(write.before), said.news(write.before)
+        growth, arrivals = said.growth(write.before), said.news(write.before)
         notes = [*said.notes, *growth.notes]
         if said.instructions:
-            notes += _instruct(write, said, thread, given)
+            notes += _instruct(write, said, growth, given)
         writes = [write_arrival(start(), arrival, extraction).report() for arrival in arrivals]
         named = sorted({it.source.retention or "" for it in arrivals})
         notes += (note.text for name in named for note in on_class(write.before, name))
@@ -190,7 +191,7 @@ def remember(
 
 
 def _instruct(
-    write: Appender, said: Conversation, thread: Thread, given: Mapping[str, object]
+    write: Appender, said: Conversation, growth: Growth, given: Mapping[str, object]
 ) -> list[str]:
     """Log the thread's system prompt, unless this same text was retracted. Returns any notes."""
     name = f"{said.thread}#system"
@@ -202,7 +203,7 @@ def _instruct(
             return []
     kept = {detail: given.get(detail) for detail in ("retention", "recorded_at", "tags")}
     write_procedure(write, name, said.instructions, kept)
-    return [_SYSTEM_MAY_BE_ERASED] if thread.may_have_lost_sources and not versions else []
+    return [_SYSTEM_MAY_BE_ERASED] if growth.may_have_lost_sources and not versions else []
 
 
 def _words(source: Source) -> Words:

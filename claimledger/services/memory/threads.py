@@ -1,30 +1,30 @@
 """A thread as the log has it, and what a list of messages adds to it."""
 
-import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.read.sources import Version, versions_under
+from claimledger.ledger.read.rosters import Roster, Words
 from claimledger.ledger.read.threads import (
+    corrected_among,
     erased_after,
     erased_sources,
     has_just_erased,
-    source_bodies,
-    with_retracted_claims,
 )
 from claimledger.model.formats import FIRST
 from claimledger.model.time import SECOND
 from claimledger.services.ingest.arrivals import Arrival
 from claimledger.services.ingest.replies import EXCHANGE, Said, as_reply
-from claimledger.services.memory.alignment import Alignment, Place, Sent, Words, is_history
+from claimledger.services.memory.alignment import Alignment, Place, Sent, is_history
 
 # How many more turns than were sent are read at first. It leaves room for abandoned branches.
 _MARGIN = 50
 # A host that remembers as it goes logs a turn within this time.
 _PROMPTLY = 300 * SECOND
+_ENTRY = attrgetter("entry")
 _ERASED = "left out, having been erased from the thread; if it is new, send it alone"
 _MAY_BE_ERASED = (
     "logged as new, but a source that was erased may have been this, and the log cannot tell; "
@@ -52,31 +52,25 @@ class Turn(NamedTuple):
 
 
 class Growth(NamedTuple):
-    """What messages add to a thread: `new` turns with their names, and a count of those `known`."""
+    """What messages add to a thread: `new` turns with their names, and a count of those `known`.
+
+    `may_have_lost_sources` says that an erased source may have been the thread's.
+    """
 
     new: list[tuple[str, Arrival]]
     known: int
     notes: list[str]
+    may_have_lost_sources: bool
 
 
 class Thread:
     """The turns of one thread at one position. `room` is how many turns are to be placed in it."""
 
-    def __init__(self, prefix: Prefix, name: str, room: int) -> None:
-        self._prefix, self._start, self._room = prefix, f"{name}#", room
-        own = re.compile(re.escape(self._start) + r"(?:([0-9]{1,18})|id:.*)", re.DOTALL)
-        self._numbers = {
-            version: int(found[1]) if found[1] else None
-            for version in versions_under(prefix, self._start)
-            if (found := own.fullmatch(version.name))
-        }
-        self._versions = list(self._numbers)
-        first = self._versions[0].number if self._versions else prefix.position + 1
+    def __init__(self, prefix: Prefix, name: str, roster: Roster, room: int) -> None:
+        self._prefix, self._start, self._roster, self._room = prefix, f"{name}#", roster, room
+        self._logged = roster.turns
+        first = self._logged[0].entry if self._logged else prefix.position + 1
         self._erased = erased_sources(prefix, first, max(room, 1))
-
-    @property
-    def may_have_lost_sources(self) -> bool:
-        return bool(self._versions and self._erased)
 
     def growth(self, turns: Sequence[Turn]) -> Growth:
         if any(turn.was_untimed for turn in turns) and self._began_in_first_format():
@@ -84,12 +78,12 @@ class Thread:
                 it._replace(sent=it.sent._replace(timing="now")) if it.was_untimed else it
                 for it in turns
             ]
-        near = self._near([turn.sent for turn in turns])
+        near = self._near(_sent(turns))
         places, whole, found = self._aligned(turns, near)
-        if len(near) < len(self._versions) and not found.is_plain and is_history(_sent(turns)):
-            places, whole, found = self._aligned(turns, self._versions)
-        number = max(filter(None, self._numbers.values()), default=0)
-        last = max((it.number for it, own in self._numbers.items() if own), default=0)
+        if len(near) < len(self._logged) and not found.is_plain and is_history(_sent(turns)):
+            places, whole, found = self._aligned(turns, set(range(len(self._logged))))
+        number = self._roster.highest_number
+        last = next((it.entry for it in reversed(self._roster.numbered) if it.number), 0)
         new, known, erased = [], 0, []
         said = [it.words for it in places[: found.placed.get(0)] if it.name][-EXCHANGE:]
         for index, group in enumerate(whole):
@@ -119,31 +113,37 @@ class Thread:
             for indices, text in remarks
             if indices
         ]
-        return Growth(new, known, notes)
+        return Growth(new, known, notes, bool(self._logged and self._erased))
 
     def _began_in_first_format(self) -> bool:
-        return bool(self._versions) and self._prefix.at(self._versions[0].number).version == FIRST
+        return bool(self._logged) and self._prefix.at(self._logged[0].entry).version == FIRST
 
-    def _near(self, turns: Sequence[Sent]) -> list[Version]:
-        """The logged turns to compare with first, which are enough for most calls.
+    def _near(self, turns: Sequence[Sent]) -> set[int]:
+        """The indices of the logged turns to compare with first, which are enough for most calls.
 
         They are the latest ones, and any older one with the id or time of a turn that was sent.
         """
-        names = {turn.name for turn in turns}
+        count, labelled = len(self._logged), self._roster.labelled
+        latest = set(range(max(count - len(turns) - _MARGIN, 0), count))
+        if len(latest) == count:
+            return latest
+        names = {turn.name for turn in turns if turn.name}
         times = {turn.time.earliest for turn in turns if turn.timing != "now"}
-        older = max(len(self._versions) - len(turns) - _MARGIN, 0)
-        labelled = [it for it in self._versions[:older] if it.name in names or it.time in times]
-        return labelled + self._versions[older:]
+        return latest.union(*(labelled.get(label, ()) for label in (*names, *times)))
 
     def _aligned(
-        self, turns: Sequence[Turn], read: Sequence[Version]
+        self, turns: Sequence[Turn], read: set[int]
     ) -> tuple[list[Place], list[list[Turn]], Alignment]:
-        """Align the sent turns with the thread, loading the text of only the versions in `read`.
+        """Align the sent turns with the thread, by the words of only the logged turns in `read`.
 
         Returns the thread's places, the turns in groups that each fill one place, and the
         alignment.
         """
-        places = self._with_holes(list(self._turn_places(read)))
+        self._roster.load(self._prefix, read)
+        said = {words for turn in turns for words in (turn.sent.words, turn.sent.former)}
+        saying = self._roster.saying
+        alike = read.intersection(index for words in said for index in saying.get(words, ()))
+        places = self._with_holes(self._turn_places(self._bearing(alike, read), alike, read))
         held = {place.words for place in places if place.words}
         groups: list[list[Turn]] = []
         for _, of_message in groupby(turns, lambda turn: turn.message):
@@ -153,28 +153,42 @@ class Thread:
             groups += [parts] if is_one else [[turn] for turn in parts]
         return places, groups, Alignment([group[0].sent for group in groups], places)
 
-    def _turn_places(self, read: Sequence[Version]) -> Iterator[Place]:
-        bodies = source_bodies(self._prefix, (it.number for it in read))
-        corrected = with_retracted_claims(self._prefix, bodies)
-        last_time, last_recorded = None, 0
-        for version, number in self._numbers.items():
-            if version.number not in bodies:
-                last_time = None
-                yield Place(version.number, version.name, number)
+    def _bearing(self, alike: set[int], read: set[int]) -> Sequence[int]:
+        """The logged turns that can bear on an alignment, given those whose words were sent.
+
+        A path lies on those and on holes. Of a run of other turns before them, the first stands for
+        all, so that a long thread costs no more than a short one.
+        """
+        count = len(self._logged)
+        if not count:
+            return []
+        start = max(min(alike, default=count) - EXCHANGE, 1)
+        apart = {0}
+        for after in {bisect_left(self._logged, it.entry, key=_ENTRY) for it in self._erased}:
+            apart.update(range(max(after - EXCHANGE, 0), after + 1))
+        if self._erased and alike:  # a path may begin at a hole, and jump from there
+            apart |= read
+            apart |= {index + 1 for index in apart}
+        return [*sorted(it for it in apart if it < start), *range(start, count)]
+
+    def _turn_places(self, indices: Sequence[int], alike: set[int], read: set[int]) -> list[Place]:
+        logged, bodies = self._logged, self._roster.read
+        corrected = corrected_among(self._prefix, [logged[index].entry for index in alike])
+        places = []
+        for index in indices:
+            entry, name, number, time = logged[index]
+            if index not in read:
+                places.append(Place(entry, name, number))
                 continue
-            body, recorded_at = bodies[version.number]
+            words, encoded, _ = bodies[index]
             # The untimed turns of a call share one stamp, taken before any of them is recorded.
-            follows = last_time is not None and last_recorded > last_time == version.time
-            yield Place(
-                version.number,
-                version.name,
-                number,
-                Words(body.text or "", body.speaker, body.origin),
-                body.time,
-                is_retracted=version.retracted is not None or version.number in corrected,
-                follows=follows,
+            follows = (
+                index - 1 in read
+                and time is not None
+                and bodies[index - 1].recorded_at > time == logged[index - 1].time
             )
-            last_time, last_recorded = version.time, recorded_at
+            places.append(Place(entry, name, number, words, encoded, entry in corrected, follows))
+        return places
 
     def _with_holes(self, turns: list[Place]) -> list[Place]:
         """The thread's turns, with a hole added for each erased source that may have been one.
@@ -183,25 +197,25 @@ class Thread:
         """
         if not self._erased:
             return turns
-        numbered = [(it.entry, it.number) for it in turns if it.number is not None]
-        entries = [it.entry for it in turns]
-        holes = []
-        for _, row in groupby(self._erased, lambda it: bisect_left(entries, it.entry)):
+        numbered, holes = self._roster.numbered, []
+        for _, row in groupby(
+            self._erased, lambda it: bisect_left(self._logged, it.entry, key=_ENTRY)
+        ):
             for entry, recorded_at in list(row)[: self._room]:
-                after = bisect_left(numbered, (entry, 0))
-                before = numbered[after - 1][1] if after else 0
-                is_gap = after == len(numbered) or numbered[after][1] > before + 1
+                after = bisect_left(numbered, entry, key=_ENTRY)
+                before = numbered[after - 1].number or 0 if after else 0
+                is_gap = after == len(numbered) or (numbered[after].number or 0) > before + 1
                 is_own = (is_gap and after < len(numbered)) or self._is_in_call(entry, recorded_at)
                 holes.append(Place(entry, recorded_at=recorded_at, is_gap=is_gap, is_own=is_own))
-        return sorted(turns + holes, key=lambda place: place.entry)
+        return sorted(turns + holes, key=_ENTRY)
 
     def _is_in_call(self, entry: int, recorded_at: int) -> bool:
         """Whether an erased source seems to have come in the same call as the thread's next turn.
 
         That is so if the turn's time is at most `_PROMPTLY` before the source was recorded.
         """
-        after = bisect_left(self._versions, entry, key=lambda it: it.number)
-        stamps = [it.time for it in self._versions[after : after + 1] if it.time is not None]
+        after = bisect_left(self._logged, entry, key=_ENTRY)
+        stamps = [it.time for it in self._logged[after : after + 1] if it.time is not None]
         return any(0 <= recorded_at - stamp <= _PROMPTLY for stamp in stamps)
 
     def _maybe_erased(
@@ -215,10 +229,10 @@ class Thread:
         new = [index for index in range(count) if index not in found.placed]
         if not new or not self._erased:
             return []
-        if not self._versions:
+        if not self._logged:
             # A thread that is really new starts with one exchange.
             return new if is_history(turns) or has_just_erased(self._prefix) else []
-        first, last = self._versions[0].number, self._versions[-1].number
+        first, last = self._logged[0].entry, self._logged[-1].entry
         filled = set(found.placed.values())
         free = {n: place for n, place in enumerate(places) if not place.name and n not in filled}
         if not found.placed:
@@ -246,7 +260,7 @@ class Thread:
 
     def _is_cut(self, turns: Sequence[Sent], places: Sequence[Place]) -> bool:
         """Whether the thread may have lost turns before its first surviving one."""
-        number = self._numbers[self._versions[0]]
+        number = self._logged[0].number
         opening = next(place.words for place in places if place.name)
         is_reply = opening is not None and opening.origin != "user"
         return is_history(turns) or is_reply if number is None else number > 1

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import claimledger
-from claimledger.services.memory import threads
+from claimledger.ledger.read import rosters
 from support.threads import Host, talk, texts
 
 MOVED = ("user", "I moved to Bristol in March 2025.")
@@ -222,7 +222,7 @@ def test_a_thread_with_the_copies_that_an_earlier_version_made(memory):
 def test_a_long_thread_is_read_only_near_its_end_unless_the_window_is_elsewhere(
     memory, monkeypatch
 ):
-    history, read, source_bodies = talk(300), [], threads.source_bodies
+    history, read, source_bodies = talk(300), [], rosters.source_bodies
     memory.remember(history, thread="t")
 
     def counted(prefix, numbers):
@@ -230,7 +230,7 @@ def test_a_long_thread_is_read_only_near_its_end_unless_the_window_is_elsewhere(
         read.append(len(bodies))
         return bodies
 
-    monkeypatch.setattr(threads, "source_bodies", counted)
+    monkeypatch.setattr(rosters, "source_bodies", counted)
     memory.remember([*history[-6:], YES], thread="t")
     memory.remember(NOTED, thread="t")
     assert sum(read) < 120

@@ -1,0 +1,164 @@
+"""The list of a thread's turns, which is kept in memory so that each call reads only what is new.
+
+It has nothing that a later entry can change, but for an erasure, after which all start afresh.
+"""
+
+import os
+import re
+import threading
+from collections import OrderedDict, defaultdict
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from claimledger.ledger.db.database import kept_by
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.read.threads import last_erasure, source_bodies, sources_of_thread
+
+# About how many bytes a ledger's rosters may take in all, and how many a turn does before its text.
+MOST_BYTES = 64_000_000
+_TURN_BYTES = 500
+_PLACE = re.compile(r"([0-9]{1,18})|id:.*", re.DOTALL)
+
+
+class Words(NamedTuple):
+    """A turn's text, speaker and origin: the only fields that are sure to match when it is
+    resent.
+    """
+
+    text: str
+    speaker: str | None
+    origin: str
+
+    @property
+    def is_brief(self) -> bool:
+        """Whether it is like "Yes." or "Go on", which anyone says more than once."""
+        text = self.text
+        return len(text) <= 20 and len(text.split()) <= 2 and not any(map(str.isdigit, text))
+
+
+class ListedTurn(NamedTuple):
+    """What the index of sources has of a turn. Its name ends in its `number`, or else in an id."""
+
+    entry: int
+    name: str
+    number: int | None
+    time: int | None
+
+
+class ReadTurn(NamedTuple):
+    """What a turn's entry adds to that. Its `time` is as encoded there."""
+
+    words: Words
+    time: str | None
+    recorded_at: int
+
+
+class Roster:
+    """The turns of one thread in one section, oldest first. A turn is known by its index here.
+
+    `labelled` has the turns that have each name, and each time. `read` has those that were given to
+    `load`, and `saying` finds these by their words.
+    """
+
+    def __init__(self, thread: str) -> None:
+        self._thread = thread
+        self._empty()
+
+    def _empty(self) -> None:
+        self.turns: list[ListedTurn] = []
+        self.numbered: list[ListedTurn] = []
+        self.highest_number = 0
+        self.labelled: dict[str | int | None, list[int]] = defaultdict(list)
+        # The entry and leaf of the last source that was listed.
+        self.last: tuple[int, bytes] | None = None
+        self.unload()
+
+    def unload(self) -> None:
+        self.read: dict[int, ReadTurn] = {}
+        self.saying: dict[Words | None, list[int]] = defaultdict(list)
+        self._characters = 0
+
+    @property
+    def size(self) -> int:
+        """Roughly, in bytes."""
+        return _TURN_BYTES * (len(self.turns) + len(self.read)) + self._characters
+
+    def catch_up(self, prefix: Prefix) -> None:
+        """List the turns that have been logged since it last looked."""
+        since = self.last[0] if self.last else 0
+        rows = sources_of_thread(prefix, self._thread, since, len(self.turns))
+        # A leaf is salted, so it is not there again after a rollback, or in another history.
+        if self.last and (not rows or rows.pop(0)[:2] != self.last):
+            self._empty()
+            rows = sources_of_thread(prefix, self._thread, 0, 0)
+        for entry, leaf, name, time in rows:
+            self.last = entry, leaf
+            if place := _PLACE.fullmatch(name, len(self._thread) + 1):
+                self._add(ListedTurn(entry, name, int(place[1]) if place[1] else None, time))
+
+    def _add(self, turn: ListedTurn) -> None:
+        self.labelled[turn.name].append(len(self.turns))
+        self.labelled[turn.time].append(len(self.turns))
+        self.turns.append(turn)
+        if turn.number is not None:
+            self.numbered.append(turn)
+            self.highest_number = max(self.highest_number, turn.number)
+
+    def load(self, prefix: Prefix, indices: Collection[int]) -> None:
+        """Read those of these turns that it has not read yet."""
+        wanted = {self.turns[it].entry: it for it in set(indices).difference(self.read)}
+        for entry, (body, recorded_at) in source_bodies(prefix, wanted).items():
+            words = Words(body.text or "", body.speaker, body.origin)
+            self.read[wanted[entry]] = ReadTurn(words, body.time, recorded_at)
+            self.saying[words].append(wanted[entry])
+            self._characters += len(words.text)
+
+
+class _Rosters:
+    """A ledger's rosters since the erasure `era`, by section and thread, the stalest first."""
+
+    def __init__(self, era: object) -> None:
+        self.era = era
+        self._rosters: OrderedDict[tuple[int, str], Roster] = OrderedDict()
+        self._size = 0
+
+    def take(self, key: tuple[int, str]) -> Roster | None:
+        with _lock:
+            return self._take(key)
+
+    def put(self, key: tuple[int, str], roster: Roster) -> None:
+        if roster.size > MOST_BYTES:
+            roster.unload()
+        with _lock:
+            self._take(key)
+            self._rosters[key] = roster
+            self._size += roster.size
+            while self._size > MOST_BYTES:
+                self._take(next(iter(self._rosters)))
+
+    def _take(self, key: tuple[int, str]) -> Roster | None:
+        if roster := self._rosters.pop(key, None):
+            self._size -= roster.size
+        return roster
+
+
+@contextmanager
+def roster_of(prefix: Prefix, thread: str) -> Iterator[Roster]:
+    """A thread's roster in the prefix's home, for this block alone. Others make their own."""
+    caches, era = kept_by(prefix.connection), last_erasure(prefix)
+    kept: _Rosters | None = caches.get((_Rosters, prefix.ledger_id))
+    if kept is None or kept.era != era:
+        kept = caches[_Rosters, prefix.ledger_id] = _Rosters(era)
+    roster = kept.take((prefix.home, thread)) or Roster(thread)
+    roster.catch_up(prefix)
+    yield roster
+    if roster.turns:
+        kept.put((prefix.home, thread), roster)
+
+
+_lock = threading.Lock()
+if hasattr(os, "register_at_fork"):  # or else a child could inherit it locked
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
