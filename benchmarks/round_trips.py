@@ -1,0 +1,92 @@
+"""Count the round trips and statements that each everyday call costs on PostgreSQL.
+
+    python benchmarks/round_trips.py [--calls N] [--show CALL]
+
+It starts a server on a private socket, and counts at a relay in front of that. BEGIN and COMMIT
+are included. The first calls warm the process, and are left out. `--show` prints the statements of
+one call's last run, trip by trip.
+"""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from statistics import mean, median
+
+sys.path.insert(0, str(Path(__file__).resolve().parent.parent / "tests"))
+
+import claimledger
+from support import postgres
+from support.relay import Relay, relay
+
+WARM_UP = 48
+TOWNS = ("Cork", "Oslo", "Lisbon", "Porto", "Leeds", "Ghent", "Turin")
+SAID = (
+    "The pottery class on Tuesday was fun, and I made bowl number {n}.",
+    "I live in {town}.",
+    "We walked the dog by the river for {n} minutes, and then it rained.",
+    "My sister recommended a book about lighthouses. I am on page {n}.",
+)
+ASKED = ("Where does Ana live?", "What did Ana make in pottery class?", "Which book is she reading?")
+Trips = list[list[str]]
+
+
+def calls(ledger: claimledger.Ledger) -> dict[str, Callable[[int], object]]:
+    """Each call, as a function of how many have gone before."""
+
+    def claim(n: int) -> object:
+        start = f"{1900 + n}-01-01"
+        return ledger.claim(f"Firm {n % 20}", "rating", f"R{n}", source="agency", valid_from=start)
+
+    def remember(n: int) -> object:
+        text = SAID[n % len(SAID)].format(n=n, town=TOWNS[n % len(TOWNS)])
+        return ledger.remember([{"role": "user", "content": text}], user="Ana Roe", thread="chat")
+
+    return {
+        "claim": claim,
+        "get": lambda n: ledger.as_of(receipts=True).get(f"Firm {n % 20}", "rating"),
+        "remember": remember,
+        "context": lambda n: ledger.context(ASKED[n % len(ASKED)], user="Ana Roe"),
+    }
+
+
+def counted(counter: Relay, ledger: claimledger.Ledger, rounds: int) -> dict[str, list[Trips]]:
+    """The trips of each run of each call. The calls take turns, as an agent's do."""
+    found: dict[str, list[Trips]] = {}
+    for n in range(WARM_UP + rounds):
+        for name, call in calls(ledger).items():
+            counter.trips = []
+            call(n)
+            if n >= WARM_UP:
+                found.setdefault(name, []).append(counter.trips)
+    return found
+
+
+def report(label: str, found: dict[str, list[Trips]], shown: str | None) -> None:
+    for name, runs in found.items():
+        trips, statements = [len(run) for run in runs], [sum(map(len, run)) for run in runs]
+        figures = f"{median(trips):6.0f} {mean(trips):6.1f} {max(trips):6} {mean(statements):10.1f}"
+        print(f"{label:<14}{name:<10}{figures}")
+    for number, trip in enumerate(found[shown][-1] if shown else [], 1):
+        for statement in trip:
+            print(f"{number:4}  {' '.join(statement.split()).replace('claimledger_', '')[:150]}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--calls", type=int, default=64, help="how many of each to count")
+    parser.add_argument("--show", choices=("claim", "get", "remember", "context"))
+    given = parser.parse_args()
+    if not (binaries := postgres.find_binaries()):
+        parser.error("PostgreSQL is not installed")
+    print(f"{'round trips:':>24}{'median':>6} {'mean':>6} {'most':>6} {'statements':>10}")
+    with postgres.cluster(binaries) as url, relay(url) as counter:
+        for label, scope in (("unrestricted", None), ("in a scope", "user/ana")):
+            with claimledger.open(counter.url, label, actor="benchmark") as ledger:
+                ledger.define("rating", cardinality="one")
+                found = counted(counter, ledger.within(scope) if scope else ledger, given.calls)
+            report(label, found, given.show)
+
+
+if __name__ == "__main__":
+    main()
