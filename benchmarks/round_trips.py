@@ -27,7 +27,11 @@ SAID = (
     "We walked the dog by the river for {n} minutes, and then it rained.",
     "My sister recommended a book about lighthouses. I am on page {n}.",
 )
-ASKED = ("Where does Ana live?", "What did Ana make in pottery class?", "Which book is she reading?")
+ASKED = (
+    "Where does Ana live?",
+    "What did Ana make in pottery class?",
+    "Which book is she reading?",
+)
 Trips = list[list[str]]
 
 

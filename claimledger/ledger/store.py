@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from time import sleep
 from typing import NamedTuple
 
+from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from claimledger.algebra.answers import Viewpoint
@@ -15,7 +17,14 @@ from claimledger.errors import RestrictedError
 from claimledger.ledger.db.database import Database
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.catalog import LedgerRow
-from claimledger.ledger.log.positions import LocatedViewpoint, last_number, locate, read_head
+from claimledger.ledger.log.positions import (
+    LocatedViewpoint,
+    head_of,
+    last_number,
+    locate,
+    read_head,
+    whole_log,
+)
 from claimledger.ledger.read.reader import Reader, read_reliability
 from claimledger.ledger.tables.erased import erased_since, kinds_since
 from claimledger.ledger.tables.scopes import restricted, unrestricted
@@ -37,8 +46,8 @@ class _CachedReliability(NamedTuple):
 class Store:
     """One open ledger and its actor, from which every read and write starts.
 
-    Threads can share it, and other processes can write beside it. Its only cache is the last result
-    of `read_reliability`. One that `within` made reads and writes under its `restriction`. That,
+    Threads can share it, and other processes can write beside it. It keeps the last result of
+    `read_reliability`. One that `within` made reads and writes under its `restriction`. That,
     and one from `acting_as`, only borrow the database, and join the transactions of their `whole`.
     """
 
@@ -88,37 +97,44 @@ class Store:
             )
         return self
 
-    @contextmanager
-    def reading(self, position: int | None = None) -> Iterator[Prefix]:
+    def reading(self, position: int | None = None) -> AbstractContextManager[Prefix]:
         """The log up to a position, or else all of it, in one read transaction."""
-        with self.database.reading() as connection:
-            yield self._prefix(connection, position)
+        return self.database.reading(partial(self._prefix, position))
 
-    @contextmanager
-    def reader(self, viewpoint: Viewpoint | None = None) -> Iterator[Reader]:
+    def reader(self, viewpoint: Viewpoint | None = None) -> AbstractContextManager[Reader]:
         """A reader at a viewpoint, or else now, in one read transaction."""
-        with self.database.reading() as connection:
-            prefix = self._prefix(connection, viewpoint.position if viewpoint else None)
-            yield self.reader_of(prefix, viewpoint)
+        position = viewpoint.position if viewpoint else None
+        return self.database.reading(
+            lambda connection: self.reader_of(self._prefix(position, connection), viewpoint)
+        )
 
     def reader_of(self, prefix: Prefix, viewpoint: Viewpoint | None = None) -> Reader:
-        viewpoint = viewpoint or self._located(prefix.connection, None, None).viewpoint
+        viewpoint = viewpoint or locate(prefix, self.ledger.zone, None, None).viewpoint
         return Reader(prefix, viewpoint, self._reliability_at)
 
     @contextmanager
     def locked(self) -> Iterator[Prefix]:
-        """The whole log, under the writer lock."""
-        with self.database.writing(self.ledger.id) as connection:
-            yield self._prefix(connection, None)
+        """The whole log, under the writer lock. It has no head, so its tables may be changed."""
+        with self.database.writing(self.ledger.id, self._whole_log) as log:
+            yield self._seen(replace(log, head=None))
 
-    @contextmanager
-    def writes(self) -> Iterator[Callable[[], appender.Appender]]:
+    def writes(self) -> AbstractContextManager[Callable[[], appender.Appender]]:
         """Hold the writer lock for several writes in one commit.
 
         Yields a function that starts a new `Appender`. The caller must `finish` each one.
         """
-        with self.database.writing(self.ledger.id) as connection:
-            yield lambda: appender.Appender(connection, self.ledger, self.actor, self.restriction)
+        return self.database.writing(self.ledger.id, self._starter)
+
+    def _starter(self, connection: Connection) -> Callable[[], appender.Appender]:
+        log = self._whole_log(connection)
+
+        def start() -> appender.Appender:
+            nonlocal log
+            head = head_of(log)
+            log = log.at(head.number) if head.is_settled else self._whole_log(connection)
+            return appender.Appender(log, self.ledger, self.actor, self.restriction)
+
+        return start
 
     @contextmanager
     def write(self, recorded_at: object) -> Iterator[appender.Appender]:
@@ -138,32 +154,37 @@ class Store:
 
     @contextmanager
     def verifying(self) -> Iterator[Prefix]:
-        """As `reading`, but does not refuse a log in a newer format, so `verify` can report it."""
+        """As `reading`, but does not refuse a log in a newer format, so `verify` can report it.
+
+        The prefix has no head, so all that is read from it comes from the tables as they are now.
+        """
         with self.database.reading() as connection:
-            yield self._prefix(connection, last_number(connection, self.ledger.id))
+            yield self._seen(
+                Prefix(connection, self.ledger.id, last_number(connection, self.ledger.id))
+            )
 
     def head_of(self, prefix: Prefix) -> int:
         """The position of the whole log, as the prefix's transaction sees it."""
-        return last_number(prefix.connection, self.ledger.id)
+        return head_of(prefix).number
 
     def locate(self, known_at: object, valid_at: object) -> Viewpoint:
         """The viewpoint for a caller's `known_at` and `valid_at`.
 
         A write is dated when it begins, so a past time may have to wait for one to end.
         """
-        with self.database.reading() as connection:
-            viewpoint, unsettled, lead = self._located(connection, known_at, valid_at)
-        if unsettled is None:
-            return viewpoint
+
+        def located(connection: Connection) -> LocatedViewpoint:
+            return locate(self._whole_log(connection), self.ledger.zone, known_at, valid_at)
+
+        if known_at is None:
+            return self.database.glance(located).viewpoint
+        with self.database.reading(located) as (viewpoint, unsettled, lead):
+            if unsettled is None:
+                return viewpoint
         sleep(lead / SECOND)
         self.database.await_writers(self.ledger.id, unsettled)
-        with self.database.reading() as connection:
-            return self._located(connection, known_at, valid_at).viewpoint
-
-    def _located(
-        self, connection: Connection, known_at: object, valid_at: object
-    ) -> LocatedViewpoint:
-        return locate(connection, self.ledger.id, self.ledger.zone, known_at, valid_at)
+        with self.database.reading(located) as found:
+            return found.viewpoint
 
     def _reliability_at(self, prefix: Prefix) -> Reliability:
         """`read_reliability`, cached.
@@ -183,9 +204,14 @@ class Store:
         )
         return kept.reliability
 
-    def _prefix(self, connection: Connection, position: int | None) -> Prefix:
+    def _whole_log(self, connection: Connection) -> Prefix:
+        return whole_log(connection, self.ledger.id)
+
+    def _prefix(self, position: int | None, connection: Connection) -> Prefix:
         if position is None:
-            position = read_head(connection, self.ledger.id).number
-        if self.restriction:
-            return restricted(Prefix(connection, self.ledger.id, position), self.restriction)
-        return unrestricted(connection, self.ledger.id, position)
+            return self._seen(self._whole_log(connection))
+        ledger_id = self.ledger.id
+        return self._seen(Prefix(connection, ledger_id, position, read_head(connection, ledger_id)))
+
+    def _seen(self, log: Prefix) -> Prefix:
+        return restricted(log, self.restriction) if self.restriction else unrestricted(log)

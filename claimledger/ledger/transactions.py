@@ -3,18 +3,21 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
 from claimledger.errors import Error, InputError, StorageError
 from claimledger.ledger.db import locks
-from claimledger.ledger.db.database import Database
-from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.log.positions import now
+from claimledger.ledger.db.database import Database, First
+from claimledger.ledger.db.prepared import ask
+from claimledger.ledger.log.positions import now, whole_log
 from claimledger.ledger.store import Store
+
+_T = TypeVar("_T")
 
 
 class _TransactionDatabase(Database):
@@ -36,8 +39,9 @@ class _TransactionDatabase(Database):
 
     def begin(self, ending: ExitStack, lock: int) -> None:
         """Take the writer lock, until `ending` closes and so commits."""
-        connection = ending.enter_context(self._outer.writing(lock))
-        locks.note_stamp(connection, now(Prefix(connection, lock, 0)).stamp)
+        log = ending.enter_context(self._outer.writing(lock, partial(whole_log, ledger_id=lock)))
+        connection = log.connection
+        locks.note_stamp(connection, now(log).stamp)
         # `provisional` stops caches from keeping what may yet be rolled back.
         self._connection = connection.execution_options(provisional=True)
 
@@ -50,30 +54,30 @@ class _TransactionDatabase(Database):
             raise StorageError(f"{self.label}: the transaction has failed; run all of it again")
 
     def connected(self) -> AbstractContextManager[Connection]:
-        return self._lent()
+        return self._lent(lambda connection: connection)
 
-    def reading(self) -> AbstractContextManager[Connection]:
-        return self._lent()
+    def _reading(self, begin: First[_T]) -> AbstractContextManager[_T]:
+        return self._lent(begin)
 
     @contextmanager
-    def _lent(self) -> Iterator[Connection]:
+    def _lent(self, begin: First[_T]) -> Iterator[_T]:
         self.check()
         assert self._connection
         try:
-            yield self._connection
+            yield begin(self._connection)
         except (DBAPIError, self._driver_error) as error:
             self._has_failed = True
             raise self._explain(getattr(error, "orig", None) or error) from error
 
     @contextmanager
-    def writing(self, lock: int) -> Iterator[Connection]:
+    def _writing(self, lock: int, first: First[_T]) -> Iterator[_T]:
         if self._is_writing:  # this one would land in the middle of it
             raise self.waiting_for_itself(is_same_ledger=True)
-        with self._lent() as connection:
-            connection.exec_driver_sql("SAVEPOINT claimledger_write")
+        with self.connected() as connection:
+            ask(connection, "SAVEPOINT claimledger_write")
             try:
                 self._is_writing = True
-                yield connection
+                yield first(connection)
             except BaseException as error:
                 is_fault = isinstance(error, DBAPIError | self._driver_error | StorageError)
                 # An interrupt can leave the driver in the middle of a statement.
@@ -99,11 +103,11 @@ class _TransactionDatabase(Database):
     def prepare(self, tables: list[str]) -> None:
         """Do nothing: a transaction only starts on a database that has its tables."""
 
-    def _begin_read(self, connection: Connection) -> None:
-        """Do nothing: the transaction has begun."""
+    def _begin_read(self, first: First[_T], connection: Connection) -> _T:
+        return first(connection)
 
-    def _begin_write(self, connection: Connection, lock: int) -> None:
-        """Do nothing: the transaction has begun."""
+    def _begin_write(self, first: First[_T], connection: Connection, lock: int) -> tuple[None, _T]:
+        return None, first(connection)
 
     def _await_writers(self, connection: Connection, ledger_id: int) -> None:
         """Do nothing: this transaction has the lock."""
@@ -123,16 +127,19 @@ class LateDatabase(_TransactionDatabase):
     def connected(self) -> AbstractContextManager[Connection]:
         return super().connected() if self.has_begun else self._outer.connected()
 
-    def reading(self) -> AbstractContextManager[Connection]:
-        return super().reading() if self.has_begun else self._outer.reading()
+    def reading(self, *first: Any) -> AbstractContextManager[Any]:  # type: ignore[override]
+        return (super() if self.has_begun else self._outer).reading(*first)
+
+    def glance(self, only: First[_T]) -> _T:
+        return super().glance(only) if self.has_begun else self._outer.glance(only)
 
     @contextmanager
-    def writing(self, lock: int) -> Iterator[Connection]:
+    def _writing(self, lock: int, first: First[_T]) -> Iterator[_T]:
         if not self.has_begun:
             self.begin(self._ending, lock)
             self._on_begin()
-        with super().writing(lock) as connection:
-            yield connection
+        with super()._writing(lock, first) as found:
+            yield found
 
     def await_writers(self, ledger_id: int, instant: int) -> None:
         if not self.has_begun:

@@ -8,10 +8,10 @@ from contextlib import ExitStack, closing
 from claimledger.errors import InputError, located
 from claimledger.ledger import backup as backups
 from claimledger.ledger import revisions
-from claimledger.ledger.db import connect, postgres, roles
+from claimledger.ledger.db import connect, kept, postgres, roles
 from claimledger.ledger.db.database import SCHEMA_LOCK
 from claimledger.ledger.log.catalog import check_settings, find_ledger
-from claimledger.ledger.log.positions import positions, read_head
+from claimledger.ledger.log.positions import positions, whole_log
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.scopes import scope_sizes
 from claimledger.ledger.verify import export, tables
@@ -40,7 +40,7 @@ def open_store(
         revisions.ensure_schema(opened, create=create)
         row = find_ledger(opened, name, create=create, zone=zone, importing=importing)
         with opened.reading() as connection:
-            read_head(connection, row.id)  # refuses a newer format now, not at the first read
+            whole_log(connection, row.id)  # refuses a newer format now, not at the first read
         on_failure.pop_all()
     return Store(opened, row, actor)
 
@@ -81,6 +81,7 @@ def seal(store: Store) -> Write:
 
 def rebuild(store: Store) -> Verification:
     with store.locked() as prefix:
+        kept.forget(prefix)
         return tables.rebuild(prefix, store.ledger)
 
 

@@ -4,10 +4,10 @@ import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, overload
 from weakref import WeakSet
 
 from sqlalchemy import Connection, Engine
@@ -21,6 +21,15 @@ SCHEMA_LOCK = 0
 # How long a writer waits for its turn.
 PATIENCE_SECONDS = 300
 _KEPT = "claimledger kept"
+
+_T = TypeVar("_T")
+# What a transaction reads first, in the round trip that begins it. The block is given its result.
+# It must change nothing, since it runs again on a new connection if the first proves dead.
+First = Callable[[Connection], _T]
+
+
+def _itself(connection: Connection) -> Connection:
+    return connection
 
 
 class Database(ABC):
@@ -42,22 +51,41 @@ class Database(ABC):
         self._kept: dict[Hashable, Any] = {}
         _opened.add(self)
 
-    def reading(self) -> AbstractContextManager[Connection]:
+    @overload
+    def reading(self) -> AbstractContextManager[Connection]: ...
+    @overload
+    def reading(self, first: First[_T]) -> AbstractContextManager[_T]: ...
+    def reading(self, first: First[Any] = _itself) -> AbstractContextManager[Any]:
         """A transaction that sees one state of the database throughout."""
-        return self._connected(self._begin_read)
+        return self._reading(partial(self._begin_read, first))
+
+    def glance(self, only: First[_T]) -> _T:
+        """What one query finds. It needs no transaction, which saves a round trip."""
+        with self._reading(partial(self._begin_glance, only)) as found:
+            return found
+
+    @overload
+    def writing(self, lock: int) -> AbstractContextManager[Connection]: ...
+    @overload
+    def writing(self, lock: int, first: First[_T]) -> AbstractContextManager[_T]: ...
+    def writing(self, lock: int, first: First[Any] = _itself) -> AbstractContextManager[Any]:
+        """A transaction that holds the writer lock, and commits if the block does not raise."""
+        return self._writing(lock, first)
+
+    def _reading(self, begin: First[_T]) -> AbstractContextManager[_T]:
+        return self._connected(begin)
 
     @contextmanager
-    def writing(self, lock: int) -> Iterator[Connection]:
-        """A transaction that holds the writer lock, and commits if the block does not raise."""
+    def _writing(self, lock: int, first: First[_T]) -> Iterator[_T]:
         if self.read_only:
             raise InputError(f"{self.label} was opened read-only; open it again without read_only")
-        with self.connected() as connection:
+        with self._connected(_itself) as connection:
             with locks.waiting(partial(self._lock_name, connection, lock)) as own:
                 if own:
                     raise self.waiting_for_itself(is_same_ledger=own.ledger_id == lock)
-                name = self._begin_write(connection, lock)
+                name, found = self._begin_write(first, connection, lock)
             with locks.holding(name, lock, connection):
-                yield connection
+                yield found
                 self._commit(connection)
 
     def await_writers(self, ledger_id: int, instant: int) -> None:
@@ -88,21 +116,22 @@ class Database(ABC):
 
     def connected(self) -> AbstractContextManager[Connection]:
         """A connection with no transaction begun, whose driver's errors are raised as ours."""
-        return self._connected(lambda _: None)
+        return self._connected(_itself)
 
     @contextmanager
-    def _connected(self, begin: Callable[[Connection], None]) -> Iterator[Connection]:
+    def _connected(self, begin: First[_T]) -> Iterator[_T]:
         if self._closed:
             raise InputError(f"{self.label} has been closed; open it again")
         earlier = sys.exception()
         try:
             connection = self._borrow()
             try:
-                begin(connection)
-                connection.info[_KEPT] = self._kept
-                yield connection
+                self._lend(connection)
+                yield begin(connection)
                 self._end(connection)
             except Error:
+                with suppress(DBAPIError):  # the connection may be lost, which `Error` has said
+                    connection.rollback()
                 connection.close()
                 raise
             except BaseException:
@@ -139,11 +168,18 @@ class Database(ABC):
     def _borrow(self) -> Connection:
         return self.engine.connect()
 
+    def _lend(self, connection: Connection) -> None:
+        connection.info[_KEPT] = self._kept
+
     def _end(self, connection: Connection) -> None:
+        """End whatever transaction is open, which has written nothing."""
         connection.rollback()
 
     def _give_back(self, connection: Connection) -> None:
         connection.close()
+
+    def _begin_glance(self, only: First[_T], connection: Connection) -> _T:
+        return only(connection)
 
     def _commit(self, connection: Connection) -> None:
         connection.commit()
@@ -166,11 +202,13 @@ class Database(ABC):
         """
 
     @abstractmethod
-    def _begin_read(self, connection: Connection) -> None: ...
+    def _begin_read(self, first: First[_T], connection: Connection) -> _T: ...
 
     @abstractmethod
-    def _begin_write(self, connection: Connection, lock: int) -> Hashable:
-        """Take the writer lock, and return its `_lock_name`."""
+    def _begin_write(
+        self, first: First[_T], connection: Connection, lock: int
+    ) -> tuple[Hashable, _T]:
+        """Take the writer lock. Returns its `_lock_name`, and what `first` then finds."""
 
     @abstractmethod
     def _lock_name(self, connection: Connection, lock: int) -> Hashable:

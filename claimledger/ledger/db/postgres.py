@@ -1,27 +1,29 @@
 """PostgreSQL, through psycopg 3. Each ledger has its own advisory lock."""
 
 import os
-from collections.abc import Hashable
-from typing import Any
+from collections.abc import Callable, Hashable
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from sqlalchemy import (
-    URL,
-    Connection,
-    CursorResult,
-    Engine,
-    Pool,
-    TextClause,
-    create_engine,
-    event,
-    text,
-)
-from sqlalchemy.exc import ArgumentError, DBAPIError
+from sqlalchemy import URL, Connection, Engine, Pool, create_engine, event, text
+from sqlalchemy.exc import ArgumentError
 
 from claimledger.errors import Error, InputError, StorageError
 from claimledger.ledger.db import pools
-from claimledger.ledger.db.database import PATIENCE_SECONDS, SCHEMA_LOCK, Database, first_line
+from claimledger.ledger.db.database import (
+    PATIENCE_SECONDS,
+    SCHEMA_LOCK,
+    Database,
+    First,
+    first_line,
+)
+from claimledger.ledger.db.prepared import Prepared, ask
 from claimledger.ledger.db.schema import ledgers
 from claimledger.model.checks import shown
+
+if TYPE_CHECKING:
+    from claimledger.ledger.db.outbox import OutboxConnection
+
+_T = TypeVar("_T")
 
 
 def _unless_set(setting: str, unset: str, value: object) -> str:
@@ -40,6 +42,8 @@ _PLANNING = "set_config('enable_seqscan', 'off', true), set_config('jit', 'off',
 _KEEPALIVES = {"keepalives_idle": 30, "keepalives_interval": 10, "keepalives_count": 3}
 _CONNECT_SECONDS = 10
 _MOST_IDLE = 10
+# A query is prepared once for each length of its lists, and each width of its integers.
+_MOST_PREPARED = 400
 # Locks belong to a whole database. The catalogue's oid keeps one schema's apart from another's.
 _FAMILY = f"CAST(CAST(to_regclass('{ledgers.name}') AS oid) AS integer)"
 _BEFORE_ANY_TABLE = int.from_bytes(b"clmg")
@@ -58,13 +62,15 @@ _SETTINGS = [
     _unless_set("synchronous_commit", "off", "on"),
     *(f"set_config('tcp_{name}', '{n}', true)" for name, n in _KEEPALIVES.items()),
 ]
-_LOCK = text(f"SELECT {_NAME}, {', '.join(_SETTINGS)}, pg_advisory_xact_lock({_KEY})")
-_LOCK_NAME = text(f"SELECT {_NAME}")
-_AWAIT = text(f"SELECT {_PATIENCE}, pg_advisory_xact_lock_shared({_KEY})")
+_LOCK = Prepared(text(f"SELECT {_NAME}, {', '.join(_SETTINGS)}, pg_advisory_xact_lock({_KEY})"))
+_LOCK_NAME = Prepared(text(f"SELECT {_NAME}"))
+_AWAIT = Prepared(text(f"SELECT {_PATIENCE}, pg_advisory_xact_lock_shared({_KEY})"))
 # The driver's own arguments, which take Python objects. As text, `autocommit` would be true.
 _NOT_FOR_A_URL = ("autocommit", "context", "cursor_factory", "row_factory")
 
-_SNAPSHOT = text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+_BEGIN_READ = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+# A writer must see the head as it is once it has the lock, not as it was before.
+_BEGIN_WRITE = "BEGIN ISOLATION LEVEL READ COMMITTED"
 
 _OUTAGE = "try again when the server is back"
 _NO_DUTY = "use a role with that duty, which `claimledger grant` gives"
@@ -114,25 +120,75 @@ class Postgres(Database):
         if encoding not in ("UTF8", "SQL_ASCII"):
             raise InputError(f"{self.label} is encoded in {encoding}; use a database in UTF8")
 
-    def _begin_read(self, connection: Connection) -> None:
-        _begin(connection, _SNAPSHOT, {})
-        connection.exec_driver_sql(f"SELECT {_PLANNING}")
+    def _begin_read(self, first: First[_T], connection: Connection) -> _T:
+        def begin() -> _T:
+            ask(connection, _BEGIN_READ)
+            ask(connection, f"SELECT {_PLANNING}")
+            found = first(connection)
+            _driver_of(connection).send()
+            return found
 
-    def _begin_write(self, connection: Connection, lock: int) -> Hashable:
-        return _begin(connection, _LOCK, {"lock": lock}).scalar()
+        return self._starting(connection, begin)
+
+    def _begin_glance(self, only: First[_T], connection: Connection) -> _T:
+        def begin() -> _T:
+            # The statements of one round trip are one transaction, for which these settings hold.
+            ask(connection, f"SELECT {_PLANNING}")
+            return only(connection)
+
+        return self._starting(connection, begin)
+
+    def _begin_write(
+        self, first: First[_T], connection: Connection, lock: int
+    ) -> tuple[Hashable, _T]:
+        def begin() -> tuple[Hashable, _T]:
+            ask(connection, _BEGIN_WRITE)
+            locked = _LOCK.ask(connection, {"lock": lock})
+            found = first(connection)
+            return locked()[0][0], found
+
+        return self._starting(connection, begin)
 
     def _lock_name(self, connection: Connection, lock: int) -> Hashable:
-        return _begin(connection, _LOCK_NAME, {"lock": lock}).scalar()
+        return self._starting(
+            connection, lambda: _LOCK_NAME.ask(connection, {"lock": lock})()[0][0]
+        )
 
     def _await_writers(self, connection: Connection, ledger_id: int) -> None:
-        _begin(connection, _AWAIT, {"lock": ledger_id})
+        self._starting(connection, lambda: _AWAIT.ask(connection, {"lock": ledger_id})())
+
+    def _starting(self, connection: Connection, start: Callable[[], _T]) -> _T:
+        """Make a call's first round trip, on another connection if this one proves dead.
+
+        Each of the pool's may have died unused. Nothing has been done yet, so a new one is safe.
+        """
+        for tries_left in range(_MOST_IDLE, -1, -1):
+            try:
+                found = start()
+                break
+            except self._driver_error as error:
+                if not (tries_left and _driver_of(connection).is_lost(error)):
+                    raise
+                connection.invalidate()
+                connection.rollback()
+                self._lend(connection)
+        # Unless it knows of a transaction, SQLAlchemy would replace a lost connection in silence.
+        if not connection.in_transaction():
+            connection.begin()
+        return found
+
+    def _end(self, connection: Connection) -> None:
+        # After a rollback, psycopg would prepare every statement again.
+        connection.commit()
 
     def _commit(self, connection: Connection) -> None:
+        driver = _driver_of(connection)
         try:
-            connection.commit()
-        except DBAPIError as error:
-            if not error.connection_invalidated:
+            driver.commit()
+        except self._driver_error as error:
+            if not driver.is_lost(error):
                 raise
+            connection.invalidate()
             raise StorageError(
                 f"{self.label}: the connection was lost during a commit, so the write is there "
                 f"whole or not at all; {_OUTAGE}"
@@ -160,8 +216,7 @@ def _engine(url: URL, label: str) -> Engine:
         engine = create_engine(
             url.set(drivername="postgresql+psycopg").difference_update_query(own),
             connect_args=defaults | own,
-            # A writer must see the head as it is once it has the lock, not as it was before.
-            isolation_level="READ COMMITTED",
+            isolation_level="AUTOCOMMIT",  # which leaves BEGIN to us
             client_encoding="utf8",
             hide_parameters=True,
             pool_size=_MOST_IDLE,
@@ -173,9 +228,19 @@ def _engine(url: URL, label: str) -> Engine:
         ) from None
     except ArgumentError:
         raise InputError(f"{label} has a host or port that cannot be read; check it") from None
+    event.listen(engine, "do_connect", _connect)
     if not own:
         event.listen(engine, "connect", _prepare_only_if_direct, insert=True)
     return engine
+
+
+def _connect(_: object, __: object, arguments: list[Any], options: dict[str, Any]) -> Any:
+    # Imported here because the driver is optional.
+    from claimledger.ledger.db.outbox import OutboxConnection
+
+    driver = OutboxConnection.connect(*arguments, **options)
+    driver.prepared_max = _MOST_PREPARED
+    return driver
 
 
 def _driver_options(url: URL, label: str) -> dict[str, int | None]:
@@ -207,17 +272,5 @@ def _prepare_only_if_direct(driver: Any, _: object) -> None:
         driver.prepare_threshold = None
 
 
-def _begin(
-    connection: Connection, first: TextClause, parameters: dict[str, int]
-) -> CursorResult[Any]:
-    """Run a transaction's first statement, and try once more if the connection was dead.
-
-    A pooled connection may have died unused. Nothing has been done yet, so a new one is safe.
-    """
-    try:
-        return connection.execute(first, parameters)
-    except DBAPIError as error:
-        if not error.connection_invalidated:
-            raise
-        connection.rollback()
-        return connection.execute(first, parameters)
+def _driver_of(connection: Connection) -> "OutboxConnection":
+    return cast("OutboxConnection", connection.connection.dbapi_connection)

@@ -28,7 +28,8 @@ from sqlalchemy import (
     true,
 )
 
-from claimledger.ledger.db.prepared import Prepared, Row, insert_rows, update_rows
+from claimledger.ledger.db.head import Head
+from claimledger.ledger.db.prepared import Asked, Prepared, Row, insert_rows, update_rows
 from claimledger.ledger.db.schema import SCOPED, SHARED, conflicts, entries, rectangles
 from claimledger.model.formats import FIRST
 
@@ -57,6 +58,8 @@ class Prefix(msgspec.Struct, frozen=True):
     connection: Connection
     ledger_id: int
     position: int
+    # The end of the whole log. A prefix without it takes nothing on trust, as `verify` must not.
+    head: Head | None = None
     # A cache of the format version at each position, shared with the prefixes that `at` makes.
     _versions: dict[int, int] = {}
     # The sections of the derived tables that it reads.
@@ -105,13 +108,18 @@ class Prefix(msgspec.Struct, frozen=True):
         """The version of the format at this position, which is that of its last entry."""
         if not self.position:
             return FIRST
+        if self.head and self.position >= self.head.version_since:
+            return self.head.version
         if self.position not in self._versions:
             [(self._versions[self.position],)] = self.fetch(_VERSION)
         return self._versions[self.position]
 
-    def note_version(self, version: int) -> None:
-        """Spare `version` its query, when the entry at this position is already at hand."""
-        self._versions[self.position] = version
+    def may_have(self, kind: str) -> bool:
+        """False only if the ledger has no entry of this rare kind, which takes no query to tell.
+
+        True may be due to a later entry, or a hidden one.
+        """
+        return self.head is None or self.head.last[kind][0] > 0
 
     def run(self, statement: Executable, **parameters: object) -> CursorResult[Any]:
         return self.connection.execute(statement, self._bound(parameters))
@@ -137,17 +145,25 @@ class Prefix(msgspec.Struct, frozen=True):
 
     def fetch(self, query: Prepared, **given: object) -> list[Row]:
         """The rows of a prepared query, as the driver's plain tuples."""
-        return query.rows(self.connection, self._bound(given))
+        return query.ask(self.connection, self._bound(given))()
 
     def fetch_among(
         self, query: Prepared, values: Collection[object], **given: object
     ) -> list[Row]:
         """As `fetch`, for any number of `AMONG` values. Order and limits hold only in a batch."""
+        return self.ask_among(query, values, **given)()
+
+    def ask(self, query: Prepared, **given: object) -> Asked:
+        """As `fetch`, but the rows are given later, so that several queries share a round trip."""
+        return query.ask(self.connection, self._bound(given))
+
+    def ask_among(self, query: Prepared, values: Collection[object], **given: object) -> Asked:
+        """As `ask`, for `fetch_among`."""
         self._bound(given)
         if len(values) <= _AMONG_MOST:
-            return query.rows(self.connection, given, list(values)) if values else []
-        batches = batched(values, _AMONG_MOST)
-        return [row for batch in batches for row in query.rows(self.connection, given, batch)]
+            return query.ask(self.connection, given, list(values)) if values else list
+        asked = [query.ask(self.connection, given, it) for it in batched(values, _AMONG_MOST)]
+        return lambda: [row for rows in asked for row in rows()]
 
     def insert(self, table: Table, rows: Sequence[Mapping[str, object]]) -> None:
         """Add rows given by column name. The ledger's id is filled in, and the rest are NULL."""

@@ -2,13 +2,15 @@
 
 SQLAlchemy spends ten times as long around a small query as SQLite spends on it. So the queries on
 the way of every read and write are still built with it, but not run through it.
+
+On PostgreSQL they go through the `outbox`, so only waiting for rows costs a round trip.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import chain
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from sqlalchemy import Connection, Dialect, Table, bindparam
 from sqlalchemy.dialects import registry
@@ -16,8 +18,12 @@ from sqlalchemy.sql import ClauseElement
 from sqlalchemy.sql.compiler import SQLCompiler
 
 Row = tuple[Any, ...]
+# The rows of a query that has been asked, but maybe not yet sent. Call it once.
+Asked = Callable[[], list[Row]]
 # Fewer rows than this are not worth loading in bulk.
 _BULK = 32
+# Nor are fewer than this worth the round trips of a COPY.
+_COPY = 200
 SECTION_LISTS = ("sections", "later_sections")
 
 
@@ -39,9 +45,9 @@ class Prepared:
         self._statement = statement
         self._plans: dict[tuple[str, int, int], _Plan] = {}
 
-    def rows(
+    def ask(
         self, connection: Connection, given: Mapping[str, Any], among: Sequence[object] = ()
-    ) -> list[Row]:
+    ) -> Asked:
         if (size := len(among)) > 2:
             # Padded to a power of two, so that there are few statements to compile and cache.
             size = 1 << (size - 1).bit_length()
@@ -58,8 +64,7 @@ class Prepared:
                 values += among
             else:
                 values.append(constants[name])
-        found: list[Row] = _driver(connection).execute(sql, values).fetchall()
-        return found
+        return ask(connection, sql, values)
 
     def _plan(self, dialect: str, size: int, sections: int) -> _Plan:
         if (plan := self._plans.get((dialect, size, sections))) is None:
@@ -68,6 +73,23 @@ class Prepared:
             sizes = {"among": size, "sections": sections, "later_sections": max(sections - 1, 1)}
             plan = self._plans[dialect, size, sections] = _compile(statement, dialect, sizes)
         return plan
+
+
+def ask(connection: Connection, sql: str, values: Sequence[object] = ()) -> Asked:
+    """Run a statement: at once on SQLite, and on PostgreSQL when some answer is next needed."""
+    driver = _driver(connection)
+    if connection.dialect.name == "sqlite":
+        return cast(Asked, driver.execute(sql, values).fetchall().copy)
+    return cast(Asked, driver.ask(sql, values))
+
+
+def _run_each(connection: Connection, sql: str, each: Iterable[Sequence[object]]) -> None:
+    driver = _driver(connection)
+    if connection.dialect.name == "sqlite":
+        driver.executemany(sql, each)
+    else:
+        for values in each:
+            driver.ask(sql, values)
 
 
 def _compile(statement: ClauseElement, dialect: str, sizes: Mapping[str, int]) -> _Plan:
@@ -94,20 +116,18 @@ def _driver(connection: Connection) -> Any:
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
     """Insert rows in the database's fastest way. Each row has every column, in order."""
-    cursor, dialect = _driver(connection).cursor(), connection.dialect.name
-    if len(rows) < _BULK:
-        cursor.executemany(_insertion(table, dialect, 1), rows)
-    elif dialect == "postgresql":
+    dialect = connection.dialect.name
+    if dialect == "postgresql" and len(rows) >= _COPY:
         columns = ", ".join(f'"{column.name}"' for column in table.columns)
-        with cursor.copy(f"COPY {table.name} ({columns}) FROM STDIN") as copy:
+        with _driver(connection).cursor().copy(f"COPY {table.name} ({columns}) FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
-    else:
-        # Many rows to a statement, so that SQLite opens the indexes once for them all.
-        whole = len(rows) - len(rows) % _BULK
+        return
+    # Many rows to a statement, so that the indexes are opened once for them all.
+    if whole := len(rows) - len(rows) % _BULK:
         runs = (list(chain.from_iterable(rows[n : n + _BULK])) for n in range(0, whole, _BULK))
-        cursor.executemany(_insertion(table, dialect, _BULK), runs)
-        cursor.executemany(_insertion(table, dialect, 1), rows[whole:])
+        _run_each(connection, _insertion(table, dialect, _BULK), runs)
+    _run_each(connection, _insertion(table, dialect, 1), rows[whole:])
 
 
 @cache
@@ -127,13 +147,12 @@ def update_rows(
     """
     sql, names, key_of = _update(table, connection.dialect.name, frozenset(changes))
     values = tuple(changes[name] for name in names)
-    _driver(connection).cursor().executemany(sql, [values + key_of(row) for row in rows])
+    _run_each(connection, sql, [values + key_of(row) for row in rows])
 
 
 def delete_rows(connection: Connection, table: Table, keys: Sequence[Row]) -> None:
     """Delete the rows that have these primary keys."""
-    if keys:
-        _driver(connection).cursor().executemany(_deletion(table, connection.dialect.name), keys)
+    _run_each(connection, _deletion(table, connection.dialect.name), keys)
 
 
 @cache

@@ -8,15 +8,18 @@ from collections.abc import Hashable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from sqlalchemy import Connection, NullPool, QueuePool, StaticPool, create_engine
 from sqlalchemy.exc import DBAPIError
 
 from claimledger.errors import Error, InputError, NotFoundError, StorageError
 from claimledger.ledger.db import locks, pools, sqlite_faults
-from claimledger.ledger.db.database import PATIENCE_SECONDS, Database, first_line
+from claimledger.ledger.db.database import PATIENCE_SECONDS, Database, First, first_line
 from claimledger.ledger.db.schema import metadata
 from claimledger.ledger.db.sqlite_handles import driver_of, open_handle, run_in_turn
+
+_T = TypeVar("_T")
 
 # The first that lets several connections share a database in memory.
 _OLDEST = (3, 36)
@@ -89,13 +92,13 @@ class SQLite(Database):
         # A database in memory lasts as long as a connection does, and Ctrl-C can close the pool's.
         self._anchor = None if self._path else self._pool.connect()
 
-    def reading(self) -> AbstractContextManager[Connection]:
+    def _reading(self, begin: First[_T]) -> AbstractContextManager[_T]:
         if self._path is None:
-            return self._reading_memory()
-        return self._reading_protected() if self._protected else super().reading()
+            return self._reading_memory(begin)
+        return self._reading_protected(begin) if self._protected else self._connected(begin)
 
     @contextmanager
-    def _reading_memory(self) -> Iterator[Connection]:
+    def _reading_memory(self, begin: First[_T]) -> Iterator[_T]:
         """Read a database in memory, refusing if that would wait for the caller's own write.
 
         A database in memory has no WAL, so its readers and its writer wait for each other.
@@ -103,17 +106,17 @@ class SQLite(Database):
         with locks.waiting(lambda: self._uri) as own:
             if own:
                 raise self.waiting_for_itself(is_same_ledger=True)
-        with super().reading() as connection, locks.holding((self._uri, "read"), 0, connection):
-            yield connection
+        with self.connected() as connection, locks.holding((self._uri, "read"), 0, connection):
+            yield begin(connection)
 
     @contextmanager
-    def _reading_protected(self) -> Iterator[Connection]:
+    def _reading_protected(self, begin: First[_T]) -> Iterator[_T]:
         """Read a file whose side files cannot be made, and raise if it changed meanwhile."""
         unlocked = None if _wal_size(self._path) else self._path
         before = unlocked and unlocked.stat().st_mtime_ns
         try:
-            with super().reading() as connection:
-                yield connection
+            with self._connected(begin) as found:
+                yield found
         finally:  # such a change can also look like damage
             if unlocked and unlocked.stat().st_mtime_ns != before:
                 raise StorageError(f"{self.label} changed while it was being read; try again")
@@ -155,10 +158,13 @@ class SQLite(Database):
         else:
             self._pool.idle.append(connection)
 
-    def _begin_read(self, connection: Connection) -> None:
+    def _begin_read(self, first: First[_T], connection: Connection) -> _T:
         driver_of(connection).execute("BEGIN")
+        return first(connection)
 
-    def _begin_write(self, connection: Connection, lock: int) -> Hashable:
+    def _begin_write(
+        self, first: First[_T], connection: Connection, lock: int
+    ) -> tuple[Hashable, _T]:
         if self._path is None and (self._uri, "read") in (it.name for it in locks.held_here()):
             raise InputError(
                 f"{self.label}: this call would wait for the read that it is made from; "
@@ -167,7 +173,7 @@ class SQLite(Database):
         if _wal_size(self._path) > _WAL_BYTES:
             self._checkpoint(connection)
         _take_lock(connection)
-        return self._lock_name(connection, lock)
+        return self._lock_name(connection, lock), first(connection)
 
     def _lock_name(self, connection: Connection, lock: int) -> Hashable:
         return self._path or self._uri

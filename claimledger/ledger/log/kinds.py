@@ -21,4 +21,5 @@ _NUMBERS = Prepared(
 
 def numbers_of(prefix: Prefix, kinds: Collection[str], after: int = 0) -> list[int]:
     """The entries of these kinds, in order. It finds no source, claim, receipt or action."""
+    kinds = [kind for kind in kinds if prefix.may_have(kind)]
     return sorted(number for (number,) in prefix.fetch_among(_NUMBERS, kinds, after=after))

@@ -4,15 +4,19 @@ import time
 from bisect import bisect_right
 from collections.abc import Iterable
 from datetime import tzinfo
+from time import monotonic_ns
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, Connection, bindparam, func, select, text
+from sqlalchemy import BigInteger, Connection, TextClause, bindparam, func, select, text
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.errors import InputError, VersionError
+from claimledger.ledger.db.head import NO_ENTRY, Head
+from claimledger.ledger.db.kept import values_since
 from claimledger.ledger.db.prefix import POSITION, Prefix, in_ledger, in_ledger_by_index
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import ENDS_WRITE, entries, ledgers
+from claimledger.ledger.db.schema import ENDS_WRITE, OF_A_RARE_KIND, entries, ledgers
+from claimledger.ledger.log.bodies import shapes_in
 from claimledger.ledger.log.entries import HEADER_COLUMNS, Header
 from claimledger.model.checks import check_whole
 from claimledger.model.formats import FIRST, LATEST
@@ -20,6 +24,8 @@ from claimledger.model.time import FOREVER, SECOND, format_instant, parse_moment
 
 # The header that stands in for the last entry of an empty log.
 _NOTHING = Header(FIRST, 0, "", 0, None, True, 0)
+_RARE_KINDS = sorted(shapes_in(LATEST).keys() - {"source", "claim", "receipt", "action"})
+_NO_LANDMARKS = dict.fromkeys(_RARE_KINDS, NO_ENTRY)
 
 # Clocks that are kept right may still differ by, or be set back by, about this much.
 _JITTER = 5 * SECOND
@@ -42,15 +48,58 @@ _WRITE_BY_TIME = Prepared(
 )
 
 
-def read_head(connection: Connection, ledger_id: int) -> Header:
-    """The last entry's header, numbered 0 if the log is empty. A newer format is refused."""
-    head = _header(Prefix(connection, ledger_id, FOREVER), _LAST)
+def _landmarks(dialect: str) -> TextClause:
+    """A query for the last entry, and for the last of each rare kind, each found by one probe."""
+    log, columns = entries.name, "number, leaf, version, recorded_at, imported_at"
+    kinds = ", ".join(f"('{kind}')" for kind in _RARE_KINDS)
+    in_log = f"{log} WHERE {log}.ledger_id = :ledger"
+    of_kind = f"{log} WHERE {log}.ledger_id + 0 = :ledger AND {OF_A_RARE_KIND} AND kind = wanted"
+    newest = "ORDER BY number DESC LIMIT 1"
+    if dialect == "sqlite":
+        last = f"{in_log} AND number = (SELECT max(number) FROM {of_kind})"
+    else:
+        last = f"LATERAL (SELECT {columns} FROM {of_kind} {newest}) last"
+    return text(
+        f"WITH kinds (wanted) AS (VALUES {kinds}) "
+        f"SELECT * FROM (SELECT '', {columns} FROM {in_log} {newest}) head "
+        f"UNION ALL SELECT wanted, {columns} FROM kinds CROSS JOIN {last}"
+    )
+
+
+_LANDMARKS = Prepared(_landmarks)
+
+
+def read_head(connection: Connection, ledger_id: int) -> Head:
+    """The end of the log, whatever its format, and the server's clock, in one round trip."""
+    asked, lead = _LANDMARKS.ask(connection, {"ledger": ledger_id}), None
+    if connection.dialect.name != "sqlite":
+        [(clock,)] = _SERVER_TIME.ask(connection, {})()
+        lead = clock - monotonic_ns() // 1000
+    last, rows = _NO_LANDMARKS.copy(), sorted(asked())
+    _, number, _, version, *times = rows[0] if rows else ("", 0, b"", FIRST, 0, None)
+    since = number
+    for kind, entry, leaf, its_version, _, _ in rows[1:]:
+        last[kind] = (entry, leaf)
+        if its_version == version and entry < since:
+            since = entry
+    values = values_since(connection, ledger_id, last["erasure"])
+    return Head(number, version, times[0], times[1], since, last, lead, values)
+
+
+def whole_log(connection: Connection, ledger_id: int) -> Prefix:
+    """The prefix that ends at the head, and has it. A log in a newer format is refused."""
+    head = read_head(connection, ledger_id)
     if head.version > LATEST:
         raise VersionError(
             f"entry {head.number} was written by a newer claimledger (format {head.version}); "
             "install that version or a later one"
         )
-    return head
+    return Prefix(connection, ledger_id, head.number, head)
+
+
+def head_of(prefix: Prefix) -> Head:
+    """The end of the whole log, as the prefix's transaction sees it."""
+    return prefix.head or read_head(prefix.connection, prefix.ledger_id)
 
 
 def last_number(connection: Connection, ledger_id: int) -> int:
@@ -81,10 +130,10 @@ class Now(NamedTuple):
         return self.time < self.stamp
 
 
-def now(prefix: Prefix, head: Header | None = None) -> Now:
-    """Read the clock. `head` is the log's last entry, if the caller has read it."""
-    head = head or read_head(prefix.connection, prefix.ledger_id)
-    clock = _read_clock(prefix)
+def now(prefix: Prefix) -> Now:
+    """Read the clock."""
+    head = head_of(prefix)
+    clock = _read_clock(head)
     stamp = max(clock, head.recorded_at, head.imported_at or 0)
     # A slight lead of the log's, or of this host's over its server, must not hide what was just
     # written as holding from now.
@@ -92,11 +141,9 @@ def now(prefix: Prefix, head: Header | None = None) -> Now:
     return Now(max([clock, *close]), stamp)
 
 
-def _read_clock(prefix: Prefix) -> int:
+def _read_clock(head: Head) -> int:
     """The time by the server, if there is one, so that all of a ledger's writers keep one time."""
-    if prefix.connection.dialect.name == "sqlite":
-        return _machine_time()
-    return int(prefix.fetch(_SERVER_TIME)[0][0])
+    return _machine_time() if head.clock_lead is None else head.clock_lead + monotonic_ns() // 1000
 
 
 def _machine_time() -> int:
@@ -115,13 +162,14 @@ class LocatedViewpoint(NamedTuple):
     lead: int
 
 
-def locate(
-    connection: Connection, ledger_id: int, zone: tzinfo, known_at: object, valid_at: object
-) -> LocatedViewpoint:
-    """Turn a caller's `known_at` (a position, a time or None) and `valid_at` into a viewpoint."""
-    head = read_head(connection, ledger_id)
-    prefix = Prefix(connection, ledger_id, head.number)
-    present, unsettled = now(prefix, head), None
+def locate(prefix: Prefix, zone: tzinfo, known_at: object, valid_at: object) -> LocatedViewpoint:
+    """Turn a caller's `known_at` (a position, a time or None) and `valid_at` into a viewpoint.
+
+    `prefix` is the `whole_log`. With no `known_at`, this makes no query.
+    """
+    head = head_of(prefix)
+    present, unsettled = now(prefix), None
+    last: Head | Header
     if isinstance(known_at, int):
         last = _end_of_write(prefix, check_whole(known_at, "the position", 0, head.number))
         instant = min(last.recorded_at, present.time)

@@ -6,14 +6,14 @@ Only nodes over sixteen or more leaves are kept. The rest are cheaper to hash ag
 and most writes then have no node to add.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from sqlalchemy import BigInteger, bindparam, select
 
 from claimledger.errors import StorageError
 from claimledger.ledger.db.prefix import POSITION, Prefix, in_ledger, ours
-from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.prepared import Prepared, Row
 from claimledger.ledger.db.schema import entries, nodes
 from claimledger.ledger.log.merkle import Frontier, Node, consistency_proof, inclusion_proof, peaks
 
@@ -32,11 +32,24 @@ _LEAVES = Prepared(
 )
 
 
-def extend_tree(prefix: Prefix, covered: int) -> None:
-    """Store the tree nodes that new entries complete. `covered` is the position before them."""
-    if covered >> _LOWEST != prefix.position >> _LOWEST:
-        _, completed = _grown(prefix, 0, covered)
-        prefix.load(nodes, [(prefix.ledger_id, *node) for node in completed])
+def extend_tree(prefix: Prefix, covered: int) -> Callable[[], None]:
+    """Ask for what is needed to store the nodes that new entries complete.
+
+    Returns the function that stores them, so that other queries can share the round trip. `covered`
+    is the position before the entries.
+    """
+    changed = (covered ^ prefix.position).bit_length()
+    if changed <= _LOWEST:
+        return lambda: None
+    # No node outside this subtree is completed, or needed.
+    start = covered >> changed << changed
+    grown = _growing(prefix, start, covered)
+
+    def store() -> None:
+        rows = [(height, (start >> height) + place, it) for height, place, it in grown()[1]]
+        prefix.load(nodes, [(prefix.ledger_id, *row) for row in rows])
+
+    return store
 
 
 def root(prefix: Prefix) -> bytes:
@@ -56,7 +69,7 @@ def prove_consistency(prefix: Prefix, since: int) -> list[bytes]:
 
 def frontier_at(prefix: Prefix) -> Frontier:
     """The tree at the position, as the stored nodes give it, ready to take more leaves."""
-    return _grown(prefix, 0, prefix.position)[0]
+    return _growing(prefix, 0, prefix.position)()[0]
 
 
 def has_nodes(prefix: Prefix, frontier: Frontier, leaves: Sequence[bytes]) -> bool:
@@ -68,26 +81,30 @@ def has_nodes(prefix: Prefix, frontier: Frontier, leaves: Sequence[bytes]) -> bo
 
 
 def _subtree(prefix: Prefix, start: int, end: int) -> bytes:
-    return _grown(prefix.at(end), start, end)[0].root()
+    return _growing(prefix.at(end), start, end)()[0].root()
 
 
-def _grown(prefix: Prefix, start: int, covered: int) -> tuple[Frontier, list[Node]]:
-    """Build the Merkle tree over the leaves from index `start` up to the prefix's position.
+def _growing(prefix: Prefix, start: int, covered: int) -> Callable[[], tuple[Frontier, list[Node]]]:
+    """Ask for the Merkle tree over the leaves from index `start` up to the prefix's position.
 
-    Returns its frontier, and the nodes to store that it completed. It starts from the nodes already
-    stored for the first `covered` leaves.
+    The function returned gives its frontier, and the nodes to store that it completed, placed from
+    `start`. It builds on the nodes already stored for the first `covered` leaves.
 
     A subtree of a proof starts where a full one does, so its peaks are stored or are small.
     """
     stored = (covered - start) >> _LOWEST << _LOWEST
-    frontier = Frontier(
-        _node(prefix, height, (start >> height) + place) for height, place in peaks(stored)
-    )
-    leaves = [leaf for (leaf,) in prefix.fetch(_LEAVES, after=start + stored)]
-    return frontier, frontier.extend(leaves, _LOWEST)
+    places = [(height, (start >> height) + place) for height, place in peaks(stored)]
+    hashes = [prefix.ask(_NODE, height=height, place=place) for height, place in places]
+    leaves = prefix.ask(_LEAVES, after=start + stored)
+
+    def grown() -> tuple[Frontier, list[Node]]:
+        frontier = Frontier(_node(*at, rows()) for at, rows in zip(places, hashes, strict=True))
+        return frontier, frontier.extend([leaf for (leaf,) in leaves()], _LOWEST)
+
+    return grown
 
 
-def _node(prefix: Prefix, height: int, place: int) -> Node:
-    for (found,) in prefix.fetch(_NODE, height=height, place=place):
+def _node(height: int, place: int, rows: list[Row]) -> Node:
+    for (found,) in rows:
         return Node(height, place, found)
     raise StorageError("a node of the Merkle tree is missing; run `verify`, then `rebuild`")

@@ -5,12 +5,14 @@ This decides stored bytes: `verify` compares them with a replay, so a change nee
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, FromClause, Select, bindparam, case, func, select, union_all
 
 from claimledger.algebra.inference import rules
+from claimledger.ledger.db.kept import kept
 from claimledger.ledger.db.prefix import (
     AMONG,
     FIRST_SECTION,
@@ -52,7 +54,7 @@ def _with_body(numbers: FromClause) -> Select[Any]:
 
 _EACH_NAME = _NEWEST.add_columns(definitions.c.name).where(ours(definitions), *_OF_TOPIC)
 _BY_NAME = _EACH_NAME.group_by(definitions.c.name).subquery()
-_ALL = _with_body(_BY_NAME).add_columns(_BY_NAME.c.name)
+_ALL = Prepared(_with_body(_BY_NAME).add_columns(_BY_NAME.c.name))
 _EVER = _with_body(select(definitions.c.number).where(ours(definitions), *_NAMED).subquery())
 # Every scope may have logged the same definition, so the sections are asked apart.
 _CANDIDATES = union_all(
@@ -112,6 +114,11 @@ def in_force(
     prefix: Prefix, shape: type[_Shape], name: str = ""
 ) -> LoggedDefinition[_Shape] | None:
     """The latest definition of this shape and name, if there is one."""
+    return _in_force(prefix, shape, name)
+
+
+@kept("definition")
+def _in_force(prefix: Prefix, shape: type[_Shape], name: str) -> LoggedDefinition[_Shape] | None:
     [(number, encoded)] = prefix.fetch(_LATEST, topic=topic_of(shape), name=name)
     return LoggedDefinition(number, decode_body(encoded, shape, number)) if number else None
 
@@ -122,10 +129,11 @@ def ever_logged(prefix: Prefix, shape: type[_Shape], name: str) -> list[LoggedDe
     return [LoggedDefinition(it.number, decode_body(it.body, shape, it.number)) for it in rows]
 
 
-def all_logged(prefix: Prefix, shape: type[_Shape]) -> list[LoggedDefinition[_Shape]]:
+@kept("definition")
+def all_logged(prefix: Prefix, shape: type[_Shape]) -> Sequence[LoggedDefinition[_Shape]]:
     """The latest definition of this shape under each name, in order of name."""
-    rows = sorted(prefix.run(_ALL, topic=topic_of(shape)), key=lambda row: row.name)
-    return [LoggedDefinition(row.number, decode_body(row.body, shape, row.number)) for row in rows]
+    rows = sorted(prefix.fetch(_ALL, topic=topic_of(shape)), key=itemgetter(2))
+    return tuple(LoggedDefinition(n, decode_body(body, shape, n)) for n, body, _ in rows)
 
 
 def all_in_force(prefix: Prefix, shape: type[_Shape]) -> list[_Shape]:
@@ -133,6 +141,7 @@ def all_in_force(prefix: Prefix, shape: type[_Shape]) -> list[_Shape]:
     return [logged.body for logged in all_logged(prefix, shape)]
 
 
+@kept("definition")
 def logged_predicate(prefix: Prefix, name: str) -> Predicate | None:
     """The predicate as the log defines it, or None if it does not."""
     logged = in_force(prefix, PredicateBody, name)
@@ -144,7 +153,8 @@ def read_predicate(prefix: Prefix, name: str) -> Predicate:
     return logged_predicate(prefix, name) or Predicate(name)
 
 
-def read_predicates(prefix: Prefix) -> dict[str, Predicate]:
+@kept("definition")
+def read_predicates(prefix: Prefix) -> Mapping[str, Predicate]:
     return {body.name: body.predicate() for body in all_in_force(prefix, PredicateBody)}
 
 
@@ -153,6 +163,7 @@ def read_rules(prefix: Prefix) -> rules.Rules:
     return rules.Rules(read_predicates(prefix).values())
 
 
+@kept("definition")
 def declared_trust(prefix: Prefix, source: str) -> int | None:
     """The trust declared for a source's name in the prefix's home."""
     return next((trust for (trust,) in prefix.fetch(_DECLARED_TRUST, name=source)), None)

@@ -85,11 +85,13 @@ def index_erasure(prefix: Prefix, number: int, body: ErasureBody) -> None:
 
 def has_erasures(prefix: Prefix) -> bool:
     """Whether any source, passage, claim, ruling, judgement or definition up to here is erased."""
-    return bool(prefix.fetch(_ANY))
+    return prefix.may_have("erasure") and bool(prefix.fetch(_ANY))
 
 
 def erased_passages(prefix: Prefix, sources: Collection[int]) -> dict[int, set[int]]:
     """For each of these sources that has been redacted, the ordinals of the parts that it lost."""
+    if not prefix.may_have("erasure"):
+        return {}
     found = defaultdict(set)
     for number, ordinal in prefix.fetch_among(_PASSAGES, sources):
         found[number].add(ordinal)
@@ -111,6 +113,9 @@ def touched_for_good(prefix: Prefix, claim_numbers: Collection[int]) -> dict[int
 
 
 def erased_since(prefix: Prefix, position: int) -> bool:
+    """Whether an erasure was logged after `position`, within the prefix."""
+    if prefix.head and (last := prefix.head.last["erasure"][0]) <= max(position, prefix.position):
+        return last > position
     return "erasure" in kinds_since(prefix, position)
 
 

@@ -9,8 +9,9 @@ claims. A joint one holds what rests on several named ones, and is seen only alo
 from collections.abc import Collection, Iterable, Mapping
 
 from msgspec.structs import replace
-from sqlalchemy import BigInteger, Connection, bindparam, func, select, text
+from sqlalchemy import BigInteger, bindparam, func, select, text
 
+from claimledger.ledger.db.kept import kept
 from claimledger.ledger.db.prefix import (
     AMONG,
     NOWHERE,
@@ -59,18 +60,31 @@ def index_scope(prefix: Prefix, number: int, body: ScopeBody) -> None:
     prefix.insert(scopes, [row])
 
 
-def unrestricted(connection: Connection, ledger_id: int, position: int) -> Prefix:
+def unrestricted(prefix: Prefix) -> Prefix:
     """The prefix that sees everything."""
-    prefix = Prefix(connection, ledger_id, position)
-    return prefix.with_scopes() if prefix.fetch(_ANY) else prefix
+    return prefix.with_scopes() if _has_scopes(prefix) else prefix
 
 
 def restricted(prefix: Prefix, restriction: Restriction) -> Prefix:
     """The prefix that sees only the shared entries, and those of these scopes."""
+    sections, home, empty = _restricted(prefix, restriction)
+    return replace(prefix, sections=sections, home=home, is_restricted=True, empty=empty)
+
+
+@kept("definition")
+def _has_scopes(prefix: Prefix) -> bool:
+    return bool(prefix.fetch(_ANY))
+
+
+@kept("definition")
+def _restricted(
+    prefix: Prefix, restriction: Restriction
+) -> tuple[tuple[int, ...], int, tuple[str, ...]]:
+    """The `sections`, `home` and `empty` of a prefix under a restriction."""
     found = numbers_of(prefix, restriction.names)
     seen = seeing(prefix, found.get(restriction.scope, NOWHERE), found.values())
     empty = set(restriction.names) - {restriction.scope, *found}
-    return replace(seen, empty=tuple(sorted(empty))) if empty else seen
+    return seen.sections, seen.home, tuple(sorted(empty))
 
 
 def seeing(prefix: Prefix, home: int, named: Iterable[int]) -> Prefix:
@@ -116,14 +130,26 @@ def scope_sizes(prefix: Prefix) -> dict[str, int]:
     return found
 
 
-def joints_of(prefix: Prefix, home: int, partners: Collection[int]) -> dict[int, tuple[int, ...]]:
+def joints_of(
+    prefix: Prefix, home: int, partners: Collection[int]
+) -> Mapping[int, tuple[int, ...]]:
     """What each joint scope joins, of those with this home whose newest other is a `partner`."""
+    return _joints_of(prefix, home, frozenset(partners)) if partners else {}
+
+
+@kept("definition")
+def _joints_of(prefix: Prefix, home: int, partners: frozenset[int]) -> dict[int, tuple[int, ...]]:
     rows = prefix.fetch_among(_JOINTS, partners, home=home)
     return {number: decode_body(body, ScopeBody, number).joins for number, body in rows}
 
 
 def read_scopes(prefix: Prefix, numbers: Collection[int]) -> Mapping[int, ScopeBody]:
     """The definitions of these scopes, but for those that have been erased."""
+    return _read_scopes(prefix, frozenset(numbers)) if numbers else {}
+
+
+@kept("definition")
+def _read_scopes(prefix: Prefix, numbers: frozenset[int]) -> Mapping[int, ScopeBody]:
     rows = prefix.fetch_among(_NUMBERED, numbers)
     return {number: decode_body(body, ScopeBody, number) for number, body in rows}
 

@@ -181,7 +181,7 @@ def preceding_snapshots(prefix: Prefix, numbers: Iterable[int]) -> Iterator[int]
 
 
 def retracted_sources(prefix: Prefix) -> set[int]:
-    return {number for (number,) in prefix.fetch(_RETRACTED)}
+    return {it for (it,) in prefix.fetch(_RETRACTED)} if prefix.may_have("retraction") else set()
 
 
 def live_texts(prefix: Prefix) -> list[int]:
@@ -210,6 +210,8 @@ def as_redacted(prefix: Prefix, source: Source) -> Source | None:
 
     What `source` has in their places is not looked at, so this confirms no guess at them.
     """
+    if not prefix.may_have("erasure"):
+        return None
     versions = {row.number: row.id for row in live_versions(prefix, source.name)}
     for number, ordinals in erased_passages(prefix, versions).items():
         [body] = decode_sources(prefix, prefix.run(_BODY, entry=number).all()).values()

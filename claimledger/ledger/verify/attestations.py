@@ -7,6 +7,7 @@ from datetime import UTC
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from claimledger.errors import InputError, VerificationError
+from claimledger.ledger.db.head import Head
 from claimledger.ledger.log.entries import Header
 from claimledger.model.checks import check_text, check_whole, shown
 from claimledger.model.time import SECOND, TimeLike, format_instant, parse_moment
@@ -69,7 +70,7 @@ class Opened(NamedTuple):
             )
 
 
-def written_at(header: Header) -> int:
+def written_at(header: Header | Head) -> int:
     """When an entry says that it was really written."""
     return max(header.recorded_at, header.imported_at or 0)
 

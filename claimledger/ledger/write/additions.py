@@ -78,6 +78,8 @@ class Additions:
         if (name, origin) not in self._parties:
             source = Source(name, origin=origin, scope=self.write.scope)
             row = live_sources(self.write.before, [source.id]).get(source.id)
+            if row:
+                self.write.note_source(row)
             number = row.number if row else self.write.append(SourceBody.of(source))
             self._parties[name, origin] = CitedSource(number, source.id, source)
         return self._parties[name, origin]

@@ -7,20 +7,20 @@ from collections.abc import Sequence
 from datetime import tzinfo
 
 from msgspec.structs import replace
-from sqlalchemy import Connection
 
 from claimledger.errors import InputError
 from claimledger.ledger.db import locks
 from claimledger.ledger.db.prefix import NOWHERE, Prefix
-from claimledger.ledger.log.bodies import Body
+from claimledger.ledger.log.bodies import Body, kind_of
 from claimledger.ledger.log.bodies.definitions import ActorBody, ScopeBody, SettingsBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
 from claimledger.ledger.log.entries import WriteStamp, append_entries
-from claimledger.ledger.log.positions import now, read_head
+from claimledger.ledger.log.positions import head_of, now
 from claimledger.ledger.tables.claims import live_claim_numbers
 from claimledger.ledger.tables.definitions import in_force
 from claimledger.ledger.tables.scopes import joints_of, restricted, unrestricted
+from claimledger.ledger.tables.sources import SourceRow
 from claimledger.ledger.write.audiences import Audiences, Joint
 from claimledger.ledger.write.projector import Projector
 from claimledger.model.formats import LATEST
@@ -40,22 +40,22 @@ class Appender:
     """
 
     def __init__(
-        self, connection: Connection, ledger: LedgerRow, actor: str, restriction: Restriction | None
+        self, log: Prefix, ledger: LedgerRow, actor: str, restriction: Restriction | None
     ) -> None:
+        """`log` is the `whole_log`, whose head this moves on as it stores entries."""
         self.zone: tzinfo = ledger.zone
         self._ledger = ledger
-        self._head = read_head(connection, ledger.id)
-        whole = unrestricted(connection, ledger.id, self._head.number)
-        whole.note_version(self._head.version)
+        self._head = head_of(log)
+        whole = unrestricted(log)
         self.before = restricted(whole, restriction) if restriction else whole
         # The name of the scope that its sources go in.
         self.scope = restriction.scope if restriction else None
         self._audiences = Audiences(self.before, restriction)
         self._joints: dict[Joint, int] = {}
-        self.position = self._head.number
-        self.now = now(self.before, self._head)
+        self.position = log.position
+        self.now = now(log)
         self._recorded_at = self.now.stamp
-        locks.note_stamp(connection, self._recorded_at)
+        locks.note_stamp(log.connection, self._recorded_at)
         self._imported_at: int | None = None
         self._actor_name = actor
         self._actor = 0
@@ -109,6 +109,10 @@ class Appender:
         number = self.append(body)
         self._ids[number] = claim_id
         return number
+
+    def note_source(self, row: SourceRow) -> None:
+        """Spare the claims that will cite a logged source a query for its scope."""
+        self._audiences.note(row.number, row.home or None)
 
     def live_claims(self, ids: Sequence[bytes]) -> dict[bytes, int]:
         """Map each of these ids to its claim's entry, if it was live or this write has added it.
@@ -187,6 +191,6 @@ class Appender:
         append_entries(
             stored, LATEST, stamp, self._pending, self._parts, self._scopes, ends_write=ends_write
         )
-        self.before.at(self.position).note_version(LATEST)
+        self._head.extend(map(kind_of, self._pending), LATEST, stamp[:2])
         self._projector.apply(self._pending, self._scopes, self._parts, self._ids)
         self._pending, self._parts, self._scopes, self._ids = [], {}, {}, {}

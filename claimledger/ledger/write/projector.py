@@ -3,7 +3,7 @@
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import groupby
 
 from sqlalchemy import select
@@ -81,6 +81,7 @@ class Projector:
         self._names: set[str] = set()
         self._judged: set[str] = set()
         self._snapshots: list[int] = []
+        self._store_nodes: Callable[[], None] = lambda: None
 
     def apply(
         self,
@@ -98,7 +99,8 @@ class Projector:
         if any(scopes.values()):
             self._before, self._prefix = self._before.with_scopes(), self._prefix.with_scopes()
         self._prefix = self._prefix.at(covered + len(bodies))
-        extend_tree(self._prefix, covered)
+        self._store_nodes()
+        self._store_nodes = extend_tree(self._prefix, covered)
         numbered = enumerate(bodies, covered + 1)
         for scope, run in groupby(numbered, lambda entry: scopes.get(entry[0]) or None):
             self._apply(self._prefix.filing_for(scope), run, parts, ids or {})
@@ -168,6 +170,7 @@ class Projector:
         only_grown = {key: new for key, new in self._grown.items() if key not in self._touched}
         self._touched.update(self._grown)
         refresh(self._prefix, self._touched, only_grown)
+        self._store_nodes()
 
     def _adopt_second_format(self) -> None:
         """Mark for refresh what it reads otherwise: names with initials, and tolerances."""

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from claimledger.errors import InputError
 from claimledger.ledger.log import tree
-from claimledger.ledger.log.positions import now, read_head
+from claimledger.ledger.log.positions import head_of, now
 from claimledger.ledger.store import Store
 from claimledger.ledger.verify.attestations import CheckingOptions, written_at
 from claimledger.services.keys import signer_of
@@ -45,7 +45,7 @@ def make_checkpoint(store: Store, key: object, options: Mapping[str, Any]) -> Si
 
     parties, signer = Parties.of(options), signer_of(key, options.get("public_key"))
     with store.reading() as prefix:
-        keys, head = Keys(prefix), read_head(prefix.connection, prefix.ledger_id)
+        keys, head = Keys(prefix), head_of(prefix)
         keys.check_signer(signer.public)
         origin = keys.origin(signer.name, store.ledger.name)
         checkpoint, clock = Checkpoint(origin, prefix.position, tree.root(prefix)), now(prefix).time

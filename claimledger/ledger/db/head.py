@@ -1,0 +1,46 @@
+"""The end of the log, which each transaction reads first, and which spares it other queries."""
+
+from collections.abc import Hashable, Iterable
+from typing import Any
+
+import msgspec
+
+# An entry's number and leaf. The leaf is salted, so no other entry has it: not even one that takes
+# the same number after a rollback, or in a restored copy. It is None for an entry of this write.
+Landmark = tuple[int, bytes | None]
+NO_ENTRY: Landmark = (0, b"")
+
+
+class Head(msgspec.Struct):
+    """A ledger's last entry, as one transaction sees it. Its own writes move it on.
+
+    It is of the whole log, so it may spare a restricted read a query, but never shape its result.
+    """
+
+    number: int
+    version: int
+    recorded_at: int
+    imported_at: int | None
+    # Every entry from this one on is known to have that `version`.
+    version_since: int
+    # The last entry of each kind but sources, claims, receipts and actions.
+    last: dict[str, Landmark]
+    # How far the server's clock is ahead of `time.monotonic`, in microseconds. SQLite has none.
+    clock_lead: int | None
+    # Where `kept` keeps the ledger's values.
+    kept: dict[Hashable, Any]
+
+    @property
+    def is_settled(self) -> bool:
+        """Whether it still says all that reading it again would."""
+        return all(leaf is not None for _, leaf in self.last.values())
+
+    def extend(self, kinds: Iterable[str], version: int, times: tuple[int, int | None]) -> None:
+        """Move on past new entries of these kinds, which were recorded and imported at `times`."""
+        if version != self.version:
+            self.version, self.version_since = version, self.number + 1
+        self.recorded_at, self.imported_at = times
+        for kind in kinds:
+            self.number += 1
+            if kind in self.last:
+                self.last[kind] = (self.number, None)

@@ -1,0 +1,99 @@
+"""A psycopg connection that holds statements back, and sends them together in one round trip."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, suppress
+from typing import Any
+
+import psycopg
+from psycopg.errors import PipelineAborted
+
+Row = tuple[Any, ...]
+# This many are sent without waiting for more, to bound memory.
+_MOST_HELD = 256
+
+
+class _Statement:
+    __slots__ = ("cursor", "sql", "values")
+
+    def __init__(self, sql: str, values: Sequence[object] | None) -> None:
+        self.sql, self.values = sql, values
+        self.cursor: psycopg.Cursor[Row] | None = None
+
+
+class OutboxConnection(psycopg.Connection[Row]):
+    """Statements run in the order given, but none is sent until some answer is needed.
+
+    So a statement's error is raised by a later call. Any error in sending closes the connection or
+    fails its transaction, so that a write cannot be committed with a statement missing.
+
+    It must be in autocommit, since psycopg would spend a round trip on its own BEGIN.
+    """
+
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        super().__init__(*arguments, **options)
+        self._held: list[_Statement] = []
+
+    def ask(self, sql: str, values: Sequence[object] | None = None) -> Callable[[], list[Row]]:
+        """Hold a statement back. Returns a function that gives its rows, to be called only once."""
+        if len(self._held) >= _MOST_HELD:
+            self.send()
+        self._held.append(statement := _Statement(sql, values))
+
+        def rows() -> list[Row]:
+            if statement.cursor is None:
+                self.send()
+            assert statement.cursor, "its transaction has been rolled back"
+            return statement.cursor.fetchall()
+
+        return rows
+
+    def cursor(self, *arguments: Any, **options: Any) -> Any:
+        """As psycopg's, after sending what is held. SQLAlchemy runs everything on a new cursor."""
+        self.send()
+        return super().cursor(*arguments, **options)
+
+    def commit(self) -> None:
+        if self._held:
+            self.ask("COMMIT")
+            self.send()
+        super().commit()
+
+    def rollback(self) -> None:
+        self._held.clear()
+        super().rollback()
+
+    @staticmethod
+    def is_lost(error: BaseException) -> bool:
+        """Whether an error means that the connection is gone, and not that it refused something."""
+        return isinstance(error, psycopg.Error) and (
+            error.diag.severity_nonlocalized in ("FATAL", "PANIC")
+            or (type(error) is psycopg.OperationalError and error.sqlstate is None)
+        )
+
+    def send(self) -> None:
+        """Send what is held, and wait for the answers."""
+        held, self._held = self._held, []
+        if not held:
+            return
+        try:
+            with ExitStack() as pipeline:
+                if len(held) > 1:
+                    pipeline.enter_context(self.pipeline())
+                try:
+                    for each in held:
+                        each.cursor = super().cursor().execute(each.sql, each.values)
+                except BaseException:
+                    # Or else the pipeline would wait for the rest, which may be waiting for a lock.
+                    self.close()
+                    with suppress(psycopg.Error):
+                        pipeline.close()
+                    raise
+        except PipelineAborted as skipped:
+            raise _cause_of(skipped) from None
+
+
+def _cause_of(error: BaseException) -> BaseException:
+    """The error for which the rest of a pipeline was skipped."""
+    while isinstance(error, PipelineAborted) and error.__context__:
+        error = error.__context__
+    return error
