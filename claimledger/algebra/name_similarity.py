@@ -6,6 +6,7 @@ name. If each name has a word that the other lacks, they are different people.
 
 import re
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from anyascii import anyascii
@@ -26,22 +27,14 @@ _LEGAL_PHRASE = re.compile(
 _TITLES = "president sheikh shaikh haji general senator lord lady king queen prince".split()
 _FILLERS = frozenset([*HONORIFICS, *_TITLES, *"the of and for de la al el van von der".split()])
 _GENERATIONS = frozenset("jr sr ii iii iv vi vii viii ix".split())
-# Letters that transliterations use for one sound.
-_SOUNDS = [
-    (re.compile(spelling), sound)
-    for spelling, sound in [
-        ("sch|sh|tch|ch", "x"),
-        ("dzh|dj|zh", "j"),
-        ("ph", "f"),
-        ("ck|kh|[cq]", "k"),
-        ("ff$|w", "v"),
-        ("z", "s"),
-        ("(?<=.)h", ""),
-        ("[aeiouy]+", "a"),
-        (r"(.)\1+", r"\1"),
-        ("(?<=.)a", ""),
-    ]
-]
+_UNTELLING = _LEGAL | _GENERATIONS
+_SILENT = re.compile(r"\.(?<=\b[a-z]\.)(?=[a-z]\b)|['`]")
+_WORD = re.compile(r"[a-z]+|\d+")
+_INITIAL_OF = itemgetter(0)
+# Letters that transliterations use for one sound: runs of them, in this order, then single ones.
+_RUNS = {"sch": "x", "sh": "x", "tch": "x", "ch": "x", "dj": "j", "dzh": "j", "zh": "j", "ph": "f"}
+_LETTERS = str.maketrans("cqwzeiouy", "kkvsaaaaa")
+_DOUBLED = re.compile(r"(.)(?=\1)")
 
 
 class Parts(NamedTuple):
@@ -65,34 +58,37 @@ class Likeness(NamedTuple):
     reason: str
 
 
-_UNLIKE = Likeness(0, "")
+_UNLIKE, _SAME_WORDS = Likeness(0, ""), Likeness(98, "the same words")
 
 
 @lru_cache(maxsize=4096)
 def parts_of(name: str) -> Parts:
-    plain = re.sub(r"(?<=\b[a-z])\.(?=[a-z]\b)|['`]", "", anyascii(name).lower())
-    plain, phrases = _LEGAL_PHRASE.subn("", " ".join(re.findall(r"[a-z]+|\d+", plain)))
-    every = plain.split()
+    every = _WORD.findall(_SILENT.sub("", anyascii(name).lower()))
+    phrases = 0
+    if "company" in every:
+        plain, phrases = _LEGAL_PHRASE.subn("", " ".join(every))
+        every = plain.split()
     spoken = [word for word in every if word not in _FILLERS]
-    telling = [word for word in spoken if word not in _LEGAL and not word.isdigit()]
-    words = [word for word in telling if word not in _GENERATIONS] or every
+    words = [word for word in spoken if word not in _UNTELLING and word.isalpha()] or every
     letters = name.replace(".", "")
     return Parts(
-        words=tuple(word for word in words if not word.isdigit()),
-        numbers=tuple(word for word in every if word.isdigit()),
-        generation=_GENERATIONS.intersection(every),
-        legal=bool(phrases) or not _LEGAL.isdisjoint(every[1:] + every[:1] * (len(every) > 1)),
-        acronym=letters.lower() if letters.isalpha() and letters[:2].isupper() else None,
-        initials=frozenset("".join(word[0] for word in run) for run in (every, spoken, words)),
+        tuple(filter(str.isalpha, words)),
+        tuple(filter(str.isdigit, every)),
+        _GENERATIONS.intersection(every),
+        bool(phrases) or (len(every) > 1 and not _LEGAL.isdisjoint(every)),
+        letters.lower() if letters.isalpha() and letters[:2].isupper() else None,
+        frozenset(["".join(map(_INITIAL_OF, run)) for run in (every, spoken, words)]),
     )
 
 
 @lru_cache(maxsize=262_144)
 def sound_of(word: str) -> str:
     """A rough key for how a word sounds, which most of its transliterations share."""
-    for spelling, sound in _SOUNDS:
-        word = spelling.sub(sound, word)
-    return word
+    for spelling, sound in _RUNS.items() if "h" in word or "j" in word else ():
+        word = word.replace(spelling, sound)
+    word = (f"{word[:-2]}v" if word.endswith("ff") else word).translate(_LETTERS)
+    word = _DOUBLED.sub("", word[:1] + word[1:].replace("h", ""))
+    return word[:1] + word[1:].replace("a", "")
 
 
 def likeness(one: Parts, other: Parts) -> Likeness:
@@ -103,8 +99,12 @@ def likeness(one: Parts, other: Parts) -> Likeness:
         return _UNLIKE
     if one.acronym in other.initials or other.acronym in one.initials:
         return Likeness(75, "acronym")
-    if "".join(one.words) == "".join(other.words) or sorted(one.words) == sorted(other.words):
-        return Likeness(98, "the same words")
+    if "".join(one.words) == "".join(other.words):
+        return _SAME_WORDS
+    if _differ_in_a_word(one.words, other.words):
+        return _UNLIKE
+    if sorted(one.words) == sorted(other.words):
+        return _SAME_WORDS
     short, long = sorted(
         (_joined(one.words, other.words), _joined(other.words, one.words)), key=len
     )
@@ -117,6 +117,20 @@ def likeness(one: Parts, other: Parts) -> Likeness:
     has_initials = any(len(word) == 1 for word in (*short, *long))
     reason = "a shorter form" if spare else "initials" if has_initials else "spelling"
     return Likeness(max(0, 97 - sum(costs) - omission), reason)
+
+
+def _differ_in_a_word(words: tuple[str, ...], others: tuple[str, ...]) -> bool:
+    """Whether two names are the same but for one word each, and those two cannot be one word.
+
+    It is the quick way to turn down most pairs, which share only a given name or a trade.
+    """
+    own, theirs = [], list(others)
+    for word in words:
+        if word in theirs:
+            theirs.remove(word)
+        else:
+            own.append(word)
+    return len(own) == len(theirs) == 1 and _cost(own[0], theirs[0]) is None
 
 
 def is_short_for(short: Parts, firm: Parts) -> bool:

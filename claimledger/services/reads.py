@@ -266,7 +266,7 @@ def _diff(
 def _entities(reader: Reader, *, like: Name | None, **page: Unpack[Page]) -> Listing[Identity]:
     known = entities.read_directory(reader.prefix)
     if like is None:
-        return page_of(reader, known.entities.values(), timed=False, **page)
+        return page_of(reader, map(known.identity, sorted(known.names)), timed=False, **page)
     found = duplicates.similar(known, check_entity(like, "the name"), 10)
     return page_of(reader, found, timed=False, **page)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import starmap
 from typing import NamedTuple
 
 import msgspec
@@ -181,19 +182,24 @@ class Reader:
 
     def conflicts(self, selection: Selection) -> Iterator[Conflict]:
         """The open conflicts in the selection, at any valid time unless one was given."""
-        wanted = self._filter(selection)
-        listed = set()
-        keys = slots_in_view(self.prefix, wanted, in_conflict=True)
+        keys = slots_in_view(self.prefix, self.filter(selection), in_conflict=True)
+        return starmap(self.presenter.conflict, self.timed_conflicts(selection, keys))
+
+    def timed_conflicts(
+        self, selection: Selection, keys: list[SlotKey]
+    ) -> Iterator[tuple[Reading, TimedConflict]]:
+        """Those of `conflicts` that are in these slots, as they are before being presented."""
+        listed, now = set(), self.viewpoint
         for reading in map(self.reading, selection.timelines(self.prefix, keys)):
             for timed in reading.timeline.conflicts:
-                is_then = wanted.valid_at is None or timed.interval.holds(wanted.valid_at)
+                is_then = not now.valid_at_given or timed.interval.holds(now.valid_at)
                 if is_then and timed.id not in listed:
                     listed.add(timed.id)
-                    yield self.presenter.conflict(reading, timed)
+                    yield reading, timed
 
     def closed_conflicts(self, selection: Selection, since: int = 0) -> Iterator[Conflict]:
         """The conflicts that closed after `since`, each as it was when its claims last changed."""
-        for row in closed_conflicts(self.prefix, self._filter(selection), since):
+        for row in closed_conflicts(self.prefix, self.filter(selection), since):
             then = self.at(row.known_from)
             key = SlotKey(row.subject_key, row.predicate)
             reading, timed = then.timed_conflict(key, row.id.hex())
@@ -216,7 +222,8 @@ class Reader:
                     return self.reading(timeline), timed
         raise _stale_index()
 
-    def _filter(self, selection: Selection) -> Filter:
+    def filter(self, selection: Selection) -> Filter:
+        """The selection as a filter on stored rows, at any valid time unless one was given."""
         viewpoint = self.viewpoint
         return selection.filter(
             self.prefix, viewpoint.valid_at if viewpoint.valid_at_given else None

@@ -40,7 +40,8 @@ _MARKERS = select(rectangles.c.subject_key, rectangles.c.predicate).where(
 )
 
 
-def _known(table: Table) -> ColumnElement[bool]:
+def known(table: Table) -> ColumnElement[bool]:
+    """The condition that a rectangle or a stored conflict is open at the position."""
     still = or_(table.c.known_to.is_(None), table.c.known_to > POSITION)
     return and_(table.c.known_from <= POSITION, still)
 
@@ -86,7 +87,7 @@ class ConflictRow(NamedTuple):
 def slots_in_view(prefix: Prefix, wanted: Filter, *, in_conflict: bool = False) -> list[SlotKey]:
     """The slots in which something holds, or in which there is a conflict."""
     table, unstored = conflicts if in_conflict else rectangles, _unstored(prefix, wanted)
-    query = select(table.c.subject_key, table.c.predicate).where(_known(table)).distinct()
+    query = select(table.c.subject_key, table.c.predicate).where(known(table)).distinct()
     found = set(map(SlotKey._make, _stored(prefix, wanted.narrow(query, table)))) - unstored
     for key, line in _timelines(prefix, unstored):
         intervals = [it.interval for it in line.conflicts] if in_conflict else line.rectangles()
@@ -95,12 +96,19 @@ def slots_in_view(prefix: Prefix, wanted: Filter, *, in_conflict: bool = False) 
     return sorted(found)
 
 
+def stored_conflicts(prefix: Prefix, wanted: Filter) -> list[tuple[SlotKey, str, int]]:
+    """The slot, the id and the position of opening of each open conflict that has a row."""
+    query = select(*conflicts.c["subject_key", "predicate", "id", "opened"]).where(known(conflicts))
+    rows = _stored(prefix, wanted.narrow(query, conflicts))
+    return [(SlotKey(subject, name), raw.hex(), opened) for subject, name, raw, opened in rows]
+
+
 def status_counts(prefix: Prefix, valid_at: int) -> dict[str, int]:
     """How many slots have each status at `valid_at`. A slot counts under its gravest status."""
     wanted = Filter(valid_at)
     rank = case({status: n for n, status in enumerate(_GRAVEST_FIRST)}, value=rectangles.c.status)
     ranks = select(func.min(rank).label("rank"))
-    ranks = ranks.where(_known(rectangles), rectangles.c.status != CROWDED)
+    ranks = ranks.where(known(rectangles), rectangles.c.status != CROWDED)
     ranks = ranks.group_by(rectangles.c.subject_key, rectangles.c.predicate)
     found = wanted.narrow(ranks, rectangles).subquery()
     rows = _stored(prefix, select(found.c.rank, func.count()).group_by(found.c.rank))
@@ -199,6 +207,16 @@ def closed_conflicts(prefix: Prefix, wanted: Filter, since: int = 0) -> Iterator
     rows.sort(key=lambda row: (row.known_to, row.subject_key, row.id))
     # A conflict over a unique value has a row under each holder.
     return iter({(row.known_to, row.id): row for row in rows}.values())
+
+
+def unstored_slots(prefix: Prefix) -> set[SlotKey]:
+    """The slots that the materialised view does not have, under each name that they may go by."""
+    keys = _unstored(prefix, Filter())
+    judged = judged_among(prefix, {key.subject_key for key in keys})
+    linked = {name: judgements_reaching(prefix, [name])[1] for name in judged}
+    return keys | {
+        SlotKey(it, predicate) for name, predicate in keys for it in linked.get(name, ())
+    }
 
 
 def _stored(prefix: Prefix, query: Executable, **given: object) -> list[Any]:

@@ -3,20 +3,27 @@
 from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from heapq import nsmallest
+from itertools import starmap
 from typing import Any, NamedTuple, get_args
 
 from claimledger.algebra.answers import Reading
 from claimledger.algebra.requirements import confirmed_at, read_age
+from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.voices import voices_of
 from claimledger.ledger.read.entities import read_directory
 from claimledger.ledger.read.graph import corpus, index
+from claimledger.ledger.read.graph.confirmations import doubtful_facts
+from claimledger.ledger.read.graph.open_conflicts import OpenConflict, open_conflicts
+from claimledger.ledger.read.graph.reader import InferringReader
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.tables.definitions import read_predicates
-from claimledger.ledger.tables.rectangles import Filter, slots_in_view, status_counts
+from claimledger.ledger.tables.rectangles import status_counts
 from claimledger.ledger.textindex.terms import passage_spans
 from claimledger.model.checks import check_choice, check_whole
 from claimledger.model.claims import CitedClaim
 from claimledger.model.formats import FIRST
+from claimledger.model.predicates import Predicate
 from claimledger.model.time import local_date
 from claimledger.results import Conflict, FrozenMap, ViewedClaim
 from claimledger.results.surveys import Gap, GapKind, Gaps, Stats
@@ -36,6 +43,17 @@ class _Doubt(NamedTuple):
     reason: str
     reading: Reading
     claims: Sequence[CitedClaim]
+
+
+class _Bar(NamedTuple):
+    """What a fact must meet: a confirmation since `oldest` and, if it has one voice, this trust."""
+
+    oldest: int
+    min_trust: int
+
+    def is_stale(self, last: int, predicate: Predicate, has_end: bool) -> bool:
+        # Age tells nothing of a fact that cannot change, of geography, or of a stated end.
+        return last < self.oldest and not (predicate.timeless or predicate.containment or has_end)
 
 
 def gaps(
@@ -58,7 +76,7 @@ def gaps(
     oldest = reader.viewpoint.valid_at - read_age(max_age)
     least_trust = check_whole(min_trust, "min_trust", 0, 100)
     if "stale" in kinds or "weak" in kinds:
-        finder.weigh(oldest, least_trust)
+        finder.weigh(_Bar(oldest, least_trust))
     finders: dict[GapKind, Callable[[], list[Gap]]] = {
         "conflict": finder.conflicts,
         "stale": lambda: finder.doubts("stale"),
@@ -86,27 +104,60 @@ class _Finder:
         return self.read.cut_to(self._limit, found)
 
     def conflicts(self) -> list[Gap]:
-        found = [each for each in self._reader.conflicts(Selection()) if each.status == "contested"]
+        reader = self._reader
+        if isinstance(reader, InferringReader):
+            found = [each for each in reader.conflicts(Selection()) if each.status == "contested"]
+            total = len(found)
+        else:
+            contested = [each for each in open_conflicts(reader) if not each.is_decided]
+            found, total = self._oldest(contested), len(contested)
         oldest = self._first("conflict", sorted(found, key=lambda each: each.opened_position))
+        self.counts["conflict"] = total
         self.shown += oldest
         return [Gap("conflict", _open_since(each), conflict=each) for each in oldest]
 
-    def weigh(self, oldest: int, min_trust: int) -> None:
+    def _oldest(self, listed: list[OpenConflict]) -> list[Conflict]:
+        """Enough of these conflicts to include the oldest, and to show if there are more."""
+        reader = self._reader
+        opened = {it.id: it.opened or reader.presenter.opening(it.key, it.id)[0] for it in listed}
+        keys = {it.key for it in nsmallest(self._limit + 1, listed, key=lambda it: opened[it.id])}
+        ids = {it.id for it in listed if it.key in keys}
+        found = [it for it in reader.timed_conflicts(Selection(), sorted(keys)) if it[1].id in ids]
+        oldest = nsmallest(self._limit + 1, found, key=lambda it: opened[it[1].id])
+        return list(starmap(reader.presenter.conflict, oldest))
+
+    def weigh(self, bar: _Bar) -> None:
         """Note the facts that are stale or weak. Contested ones are among the conflicts instead."""
-        for reading, claims in self._uncontested():
+        for reading, claims in self._uncontested(self._count_lone(bar)):
             last, voices = max(map(confirmed_at, claims)), voices_of(claims)
-            # Age tells nothing of a fact that cannot change, of geography, or of a stated end.
-            predicate = reading.timeline.predicate
-            is_fixed = predicate.timeless or predicate.containment
-            if last < oldest and not is_fixed and not any(claim.valid_to for claim in claims):
+            if bar.is_stale(last, reading.timeline.predicate, any(it.valid_to for it in claims)):
                 reason = f"last confirmed on {local_date(last, self._reader.viewpoint.zone)}"
                 self._note("stale", _Doubt(last, reason, reading, claims))
-            if len(voices) == 1 and (trust := max(voices.values())) < min_trust:
+            if len(voices) == 1 and (trust := max(voices.values())) < bar.min_trust:
                 self._note("weak", _Doubt(trust, f"one voice, with trust {trust}", reading, claims))
 
-    def _uncontested(self) -> Iterator[tuple[Reading, Sequence[CitedClaim]]]:
+    def _count_lone(self, bar: _Bar) -> list[SlotKey]:
+        """Count the doubts that can be told with no slot loaded, and return the slots left to load.
+
+        Those include the slots of the most pressing, which are to be shown.
+        """
+        reader, left = self._reader, set()
+        ranked: dict[GapKind, list[tuple[int, SlotKey]]] = {"stale": [], "weak": []}
+        for key, fact in doubtful_facts(reader.prefix, reader.viewpoint.valid_at, *bar):
+            if fact is None:
+                left.add(key)
+                continue
+            if bar.is_stale(fact.confirmed_at, fact.predicate, fact.has_end):
+                ranked["stale"].append((fact.confirmed_at, key))
+            if fact.trust < bar.min_trust:
+                ranked["weak"].append((fact.trust, key))
+        left.update(key for each in ranked.values() for _, key in nsmallest(self._limit + 1, each))
+        for kind, found in ranked.items():
+            self._doubted[kind] += sum(key not in left for _, key in found)
+        return sorted(left)
+
+    def _uncontested(self, keys: list[SlotKey]) -> Iterator[tuple[Reading, Sequence[CitedClaim]]]:
         reader = self._reader
-        keys = slots_in_view(reader.prefix, Filter(reader.viewpoint.valid_at))
         for reading in map(reader.reading, Selection().timelines(reader.prefix, keys)):
             for held in reading.standing.values:
                 if all(reading.state(claim) in ("current", "possible") for claim in held.claims):
@@ -169,17 +220,17 @@ def _open_since(conflict: Conflict) -> str:
 
 def stats(reader: Reader) -> Stats:
     prefix = reader.prefix
-    predicates, entities = index.predicate_counts(prefix), read_directory(prefix).entities.values()
-    conflicts = Counter(conflict.status for conflict in reader.conflicts(Selection()))
+    predicates, directory = index.predicate_counts(prefix), read_directory(prefix)
+    decided = Counter(conflict.is_decided for conflict in open_conflicts(reader))
     return Stats(
         sources=corpus.count_sources(prefix),
         sources_without_claims=len(corpus.text_ids(prefix, unclaimed=True)),
         claims=sum(predicates.values()),
         retracted_claims=corpus.count_retracted(prefix),
-        entities=len(entities),
-        open_conflicts=conflicts["contested"],
-        decided_conflicts=conflicts["decided"],
+        entities=len(directory.names),
+        open_conflicts=decided[False],
+        decided_conflicts=decided[True],
         facts=FrozenMap(status_counts(prefix, reader.viewpoint.valid_at).items()),
         predicates=FrozenMap(predicates.items()),
-        **GraphRead(reader).frame(entities, timed=True),
+        **GraphRead(reader).frame([directory], timed=True),
     )

@@ -3,6 +3,8 @@
 import shlex
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
+from heapq import nsmallest
 from itertools import islice
 from typing import Literal, NamedTuple
 
@@ -11,8 +13,8 @@ from msgspec.structs import replace
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import Timeline
 from claimledger.ledger.read.graph import index
+from claimledger.ledger.read.graph.calm_slots import Spelling, Subjects, subjects_under
 from claimledger.ledger.read.reader import Reader, Selection
-from claimledger.ledger.tables.claims import slots_by
 from claimledger.ledger.tables.definitions import read_predicates
 from claimledger.model.claims import CitedClaim
 from claimledger.model.predicates import Predicate
@@ -28,6 +30,7 @@ _LISTS_ARE_RARE = 10
 _EXAMPLES = 3
 # The types that a value has for want of any other.
 _UNTYPED = ("entity", "text")
+_NONE = Subjects(set(), Counter(), set())
 
 
 class Usage(NamedTuple):
@@ -35,7 +38,8 @@ class Usage(NamedTuple):
 
     `listed` counts the subjects to which one source gives a list of values, and `rivals` those
     that would gain a conflict if the predicate had one value. `types` counts the live claims by
-    the type of their values, and `temporal` by the type that a definition could give them instead.
+    the type of their values. If any is a name or a text, `temporal` counts them by the type that a
+    definition could give them instead.
     """
 
     predicate: Predicate
@@ -83,42 +87,61 @@ def worth_defining(reader: Reader) -> list[PredicateGap]:
     """
     prefix, defined = reader.prefix, read_predicates(reader.prefix)
     named = (defined.get(name, Predicate(name)) for name in index.predicate_counts(prefix))
+    loose = {it.name: it for it in named if it.name not in defined or is_undefined(it)}
     usages = (
-        usage_of(reader, predicate, sorted(slots_by(prefix, "predicate", [predicate.name])))
-        for predicate in named
-        if predicate.name not in defined or is_undefined(predicate)
+        _whole_usage(reader, loose[name], subjects)
+        for name, subjects in subjects_under(prefix, loose).items()
     )
     worthy = [usage for usage in usages if usage.is_worth_defining]
     return [gap_of(usage) for usage in sorted(worthy, key=Usage.rank)]
 
 
+def _whole_usage(reader: Reader, predicate: Predicate, subjects: Subjects) -> Usage:
+    """The use of a predicate in all its slots. Of the calm ones, it loads only enough to show."""
+    loaded = sorted({*subjects.others, *nsmallest(_EXAMPLES, subjects.calm)})
+    keys = [SlotKey(name, predicate.name) for name in loaded]
+    return usage_of(reader, predicate, keys, counted=subjects)
+
+
 def usage_of(
-    reader: Reader, predicate: Predicate, keys: list[SlotKey], subject: Entity | None = None
+    reader: Reader,
+    predicate: Predicate,
+    keys: list[SlotKey],
+    subject: Entity | None = None,
+    counted: Subjects = _NONE,
 ) -> Usage:
-    """The use of a predicate in these slots. If all its values are times, they count as such."""
-    selection = Selection(subject)
-    usage = _usage(reader, predicate, selection.timelines(reader.prefix, keys), typed=False)
+    """The use of a predicate in these slots, and in the calm ones that are `counted` already.
+
+    If all its values are times, they count as such.
+    """
+    timelines = partial(Selection(subject).timelines, reader.prefix, keys)
+    usage = _usage(reader, predicate, timelines(), counted, typed=False)
     if usage.rivals and usage.value_type in TEMPORAL_TYPES:
-        return _usage(reader, predicate, selection.timelines(reader.prefix, keys), typed=True)
+        return _usage(reader, predicate, timelines(), counted, typed=True)
     return usage
 
 
 def _usage(
-    reader: Reader, predicate: Predicate, timelines: Iterable[Timeline], *, typed: bool
+    reader: Reader,
+    predicate: Predicate,
+    timelines: Iterable[Timeline],
+    counted: Subjects,
+    *,
+    typed: bool,
 ) -> Usage:
     single = Predicate(predicate.name, "one", predicate.timeless, with_extracted=True)
-    subjects = listed = rivals = 0
-    values: Counter[Value] = Counter()
+    subjects, listed, rivals, values = len(counted.calm), 0, 0, counted.values.copy()
     examples: list[ViewedClaim] = []
     for timeline in timelines:
         live = [claim for claim in timeline.claims if claim.retraction is None]
-        values.update(claim.value for claim in live)
+        if is_new := timeline.entity.key not in counted.calm:
+            values.update((claim.value.type, claim.value.text, claim.value.id) for claim in live)
         if typed:
             live = [replace(claim, value=as_temporal(claim.value)) for claim in live]
         stated = [claim for claim in live if claim.modality == "stated" and not claim.negated]
         if not stated:
             continue
-        subjects += 1
+        subjects += is_new
         listed += _has_list(stated)
         if sides := _new_rivals(timeline, live, single):
             rivals += 1
@@ -126,11 +149,21 @@ def _usage(
                 examples = reader.reading(timeline).all_viewed(islice(sides, _EXAMPLES))
         elif not rivals and len(examples) < _EXAMPLES:
             examples += reader.reading(timeline).all_viewed(stated[:1])
+    return Usage(predicate, subjects, listed, rivals, *_types_of(values), examples)
+
+
+def _types_of(values: Counter[Spelling]) -> tuple[Counter[ValueType], Counter[ValueType]]:
+    """The `types` and the `temporal` types of a `Usage`."""
     types, temporal = Counter[ValueType](), Counter[ValueType]()
-    for value, claims in values.items():
-        types[value.type] += claims
-        temporal.update({kind: claims for kind in TEMPORAL_TYPES if can_be_read_as(value, kind)})
-    return Usage(predicate, subjects, listed, rivals, types, temporal, examples)
+    for (kind, _, _), claims in values.items():
+        types[kind] += claims
+    for wanted in TEMPORAL_TYPES if types.keys() & _UNTYPED else ():
+        temporal[wanted] = sum(
+            claims
+            for (kind, text, identifier), claims in values.items()
+            if can_be_read_as(Value(kind, text, (), (), id=identifier), wanted)
+        )
+    return types, temporal
 
 
 def _has_list(claims: Sequence[CitedClaim]) -> bool:
