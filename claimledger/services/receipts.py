@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
@@ -15,9 +14,7 @@ from claimledger.ledger.store import Store
 from claimledger.ledger.tables import scopes
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.tables.erasable import check_class, is_deferred
-from claimledger.ledger.tables.erased import erased_since
 from claimledger.ledger.write import receipts as receipt_log
-from claimledger.model import canonical
 from claimledger.model.checks import check_text, shown
 from claimledger.results import Change, Entity, Receipted, Replay, Requisition, Write
 from claimledger.services.reads import READS, Read, amended
@@ -76,28 +73,28 @@ def read(
             result = asked.run(reader, arguments)
             if audit is None:
                 return result
-            read_at = store.head_of(reader.prefix)
-            under = circumstances.of_read(
-                reader.prefix, viewpoint.zone, uses_index=asked.uses_index
+            prefix = reader.prefix
+            request = receipt_log.Request(
+                operation=asked.name,
+                arguments=asked.request(arguments) | ({"count_tokens": True} if counter else {}),
+                viewpoint=viewpoint,
+                reference=audit.reference,
+                version=asked.version,
+                counts=counter and counter.counts,
+                circumstances=circumstances.of_read(
+                    prefix, viewpoint.zone, uses_index=asked.uses_index
+                ),
+                retention=audit.retention,
+                review=audit.review,
             )
-        logged = asked.request(arguments) | ({"count_tokens": True} if counter else {})
-        request = receipt_log.Request(
-            operation=asked.name,
-            arguments=json.loads(canonical.encode(logged)),
-            viewpoint=viewpoint,
-            reference=audit.reference,
-            version=asked.version,
-            counts=counter and counter.counts,
-            circumstances=under,
-            retention=audit.retention,
-            review=audit.review,
-        )
-        outcome = getattr(result, "cause", None) or getattr(result, "status", None)
+            outcome = getattr(result, "cause", None) or getattr(result, "status", None)
+            receipt = receipt_log.ready_receipt(
+                prefix, store.head_of(prefix), request, result.to_dict(), outcome
+            )
         with store.own_write() as write:
-            # If an erasure came between, this result must not bring back what it took.
-            if not erased_since(write.before, read_at):
-                number = receipt_log.log_receipt(write, request, result.to_dict(), outcome)
-                return amended(result, receipt=number)
+            number = receipt_log.log_receipt(write, receipt)
+        if number is not None:
+            return amended(result, receipt=number)
 
 
 def required(found: Requisition) -> Receipted:

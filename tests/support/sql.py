@@ -1,10 +1,14 @@
 """A SQL prompt on a ledger's database, with none of the product's settings."""
 
-from contextlib import contextmanager
+import re
+import sqlite3
+import zlib
+from contextlib import closing, contextmanager, suppress
 
 from sqlalchemy import NullPool, create_engine, make_url, text
 
-from claimledger.ledger.db.schema import metadata
+from claimledger.ledger.db.schema import metadata, parcels
+from claimledger.ledger.log.parcel_dictionary import DICTIONARY
 
 
 def is_postgres(db):
@@ -19,12 +23,37 @@ def engine_for(db):
 
 
 def stored_bytes(db, tmp_path):
-    """Every byte of SQLite's files, or every row of PostgreSQL's tables, in lower case."""
-    if not is_postgres(db):
-        return b"".join(path.read_bytes() for path in tmp_path.glob("test.db*")).lower()
-    with engine_for(db).connect() as connection:
-        rows = [connection.execute(table.select()).all() for table in metadata.tables.values()]
-    return repr([tuple(row) for table in rows for row in table]).encode().lower()
+    """Every byte of SQLite's files, or every row of PostgreSQL's tables, in lower case.
+
+    What is compressed in a parcel is added, even if that is only a remnant in a file.
+    """
+    if is_postgres(db):
+        with engine_for(db).connect() as connection:
+            tables = {it: connection.execute(it.select()).all() for it in metadata.tables.values()}
+        plain = repr([tuple(row) for rows in tables.values() for row in rows]).encode()
+        packed = [row.data for row in tables[parcels]]
+    else:
+        plain = b"".join(path.read_bytes() for path in tmp_path.glob("test.db*"))
+        packed = [plain, *_parcels_in(tmp_path / "test.db")]
+    return b"".join([plain, *(text for data in packed for text in _inflated(data))]).lower()
+
+
+def _parcels_in(path):
+    """A long one is not in one piece in the file."""
+    if not path.exists():
+        return []
+    with closing(sqlite3.connect(path)) as connection, suppress(sqlite3.OperationalError):
+        return [data for (data,) in connection.execute("SELECT data FROM claimledger_parcels")]
+    return []
+
+
+def _inflated(data):
+    """As much as can be read of each stream that names the parcels' dictionary."""
+    for found in re.finditer(re.escape(zlib.adler32(DICTIONARY).to_bytes(4)), data):
+        stream, at = zlib.decompressobj(-15, zdict=DICTIONARY), found.end()
+        with suppress(zlib.error):
+            while not stream.eof and at < len(data):
+                yield stream.decompress(data[at : (at := at + 256)])
 
 
 @contextmanager
@@ -43,7 +72,13 @@ def unguarded(db):
     """A prompt for someone who has dropped the guard triggers."""
     with prompt(db) as sql:
         if is_postgres(db):
-            for name in ("refuse", "ledgers_check", "entries_check", "parts_check"):
+            for name in (
+                "refuse",
+                "ledgers_check",
+                "entries_check",
+                "parts_check",
+                "parcels_check",
+            ):
                 sql(f"DROP FUNCTION IF EXISTS claimledger_{name} CASCADE")
         else:
             for (name,) in sql("SELECT name FROM sqlite_master WHERE type = 'trigger'"):

@@ -1,9 +1,14 @@
 """A stranger's verifier: written from docs/format.md, with the standard library alone."""
 
 import json
-from hashlib import sha256
+import re
+import zlib
+from hashlib import sha256, shake_256
+from pathlib import Path
 
 HEADER = ["version", "number", "kind", "recorded_at", "imported_at", "ends_write", "actor"]
+FORMAT = (Path(__file__).parents[2] / "docs/format.md").read_text(encoding="utf-8")
+DICTIONARY = FORMAT.split("## Parcels")[1].split("```")[1].removeprefix("text").replace("\n", "")
 
 
 def canonical(data):
@@ -30,9 +35,36 @@ def tree_hash(leaves):
 
 
 def root(sql):
-    parts = "SELECT salt, text FROM claimledger_parts WHERE number = :n ORDER BY ordinal"
-    entries = sql("SELECT * FROM claimledger_entries ORDER BY number")
-    return tree_hash([leaf(e._asdict(), sql(parts, n=e.number)) for e in entries]).hex()
+    stored = "SELECT salt, text FROM claimledger_parts WHERE number = :n ORDER BY ordinal"
+    packed = parcels(sql)
+    leaves = [
+        leaf(row._asdict(), packed.get(row.number) or sql(stored, n=row.number))
+        for row in sql("SELECT * FROM claimledger_entries ORDER BY number")
+    ]
+    return tree_hash(leaves).hex()
+
+
+def parcels(sql):
+    """By entry, the salt and the text of each part that is in a parcel."""
+    sources = {number: body for number, kind, body in entries(sql) if kind == "source"}
+
+    def fields(reference):
+        number, *span = map(int, reference[1].split(","))
+        body = sources[number]
+        shown = {"source_id": source_id(body), "text": body["text"]}
+        if span:
+            start, end = span
+            quote = shown.pop("text")[start:end]
+            shown = {"source": body["name"], **shown, "start": start, "end": end, "quote": quote}
+        return ",".join(f'"{name}":{canonical(it).decode()}' for name, it in shown.items())
+
+    found = {}
+    for number, data in sql("SELECT number, data FROM claimledger_parcels"):
+        lines = zlib.decompressobj(zdict=DICTIONARY.encode()).decompress(data[16:]).decode()
+        texts = re.sub(r"\x01(\d+(?:,\d+,\d+)?)", fields, lines).split("\n")
+        salts = shake_256(data).digest(16 * len(texts))
+        found[number] = [(salts[16 * n : 16 * n + 16], text) for n, text in enumerate(texts)]
+    return found
 
 
 def entries(sql):

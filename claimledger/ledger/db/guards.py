@@ -8,7 +8,15 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Table, text
 
-from claimledger.ledger.db.schema import APPEND_ONLY, SCOPED, SHARED, entries, erased, ledgers
+from claimledger.ledger.db.schema import (
+    APPEND_ONLY,
+    SCOPED,
+    SHARED,
+    entries,
+    erased,
+    parcels,
+    parts,
+)
 
 # Every erased row is listed in one of these.
 _IN_WHOLE = f"section IN ({SHARED}, {SCOPED})"
@@ -35,7 +43,7 @@ class _Guard(NamedTuple):
 
 def erasable_columns(table: Table) -> tuple[str, ...]:
     """The columns of an append-only table that an erasure may set to NULL."""
-    return () if table is ledgers else ("salt", "body" if table is entries else "text")
+    return {entries: ("salt", "body"), parts: ("salt", "text")}.get(table, ())
 
 
 def _is_blanking(table: Table, same: str) -> str:
@@ -84,11 +92,28 @@ def _postgres_erasure(table: Table) -> str:
     )
 
 
+# A parcel is never changed, and may be deleted only once its parts have been stored as rows.
+_SQLITE_UNPACKED = (
+    f"EXISTS (SELECT 1 FROM {parts.name} WHERE ledger_id = OLD.ledger_id AND number = OLD.number)"
+)
+_POSTGRES_UNPACKED = (
+    "DECLARE unpacked boolean; BEGIN "
+    f"EXECUTE 'SELECT true FROM ' || quote_ident(TG_TABLE_SCHEMA) || '.{parts.name} "
+    "WHERE ledger_id = $1 AND number = $2 AND ordinal = 1' "
+    "INTO unpacked USING OLD.ledger_id, OLD.number; "
+    f"IF unpacked THEN RETURN OLD; END IF; RAISE EXCEPTION '{_REFUSAL}'; END"
+)
+
+
 def _postgres_guards() -> Iterator[_Guard]:
     for table in APPEND_ONLY:
-        name, source = table.name, _postgres_erasure(table)
+        name, check = table.name, f"{table.name}_check"
+        if table is parcels:
+            yield _Guard(name, f"{name}_guard", ("UPDATE", "TRUNCATE"), _REFUSE, _REFUSE_SOURCE)
+            yield _Guard(name, f"{name}_no_delete", ("DELETE", "ROW"), check, _POSTGRES_UNPACKED)
+            continue
         yield _Guard(name, f"{name}_guard", ("DELETE", "TRUNCATE"), _REFUSE, _REFUSE_SOURCE)
-        yield _Guard(name, f"{name}_no_update", ("UPDATE", "ROW"), f"{name}_check", source)
+        yield _Guard(name, f"{name}_no_update", ("UPDATE", "ROW"), check, _postgres_erasure(table))
 
 
 def install_guards(connection: Connection) -> None:
@@ -143,9 +168,10 @@ def _sqlite_triggers() -> dict[str, str]:
         unique = ["rowid", *(column.name for column in table.columns if column.unique)]
         collisions = [same_key, *(f"{column} = NEW.{column}" for column in unique)]
         collides = " OR ".join(f"EXISTS (SELECT 1 FROM {table.name} WHERE {c})" for c in collisions)
+        unless_unpacked = f" WHEN NOT {_SQLITE_UNPACKED}" if table is parcels else ""
         for action, event in {
             "update": f"UPDATE ON {table.name} WHEN NOT ({_sqlite_erasure(table)})",
-            "delete": f"DELETE ON {table.name}",
+            "delete": f"DELETE ON {table.name}{unless_unpacked}",
             "replace": f"INSERT ON {table.name} WHEN {collides}",
         }.items():
             name = f"{table.name}_no_{action}"

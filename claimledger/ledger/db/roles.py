@@ -42,6 +42,8 @@ def privileges(duty: Duty) -> dict[str, str]:
             found[table.name].append("INSERT")
             if duty == "eraser" and (columns := erasable_columns(table)):
                 found[table.name].append(f"UPDATE ({', '.join(columns)})")
+            if duty == "eraser" and table is schema.parcels:
+                found[table.name].append("DELETE")
         elif duty == "eraser" or table not in _OF_ERASURE:
             found[table.name] += ["INSERT", "UPDATE", "DELETE"]
     return {name: ", ".join(each) for name, each in found.items()}

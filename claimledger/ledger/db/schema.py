@@ -2,8 +2,8 @@
 
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 
-The log is `entries` and `parts`. Each `DERIVED` table is a function of it. A derived row is stamped
-with the entry that made it and the one that retired it, so any position can be read.
+The log is `entries`, `parts` and `parcels`. Each `DERIVED` table is a function of it. A derived row
+is stamped with the entry that made it and the one that retired it, so any position can be read.
 
 Most derived tables are divided into sections, and a reader is given only some. A shared entry has
 its rows in `SHARED`. One in a scope has them twice: in the section that has the scope's number, and
@@ -120,6 +120,9 @@ parts = _table(
     Column("text", Text),
     wide=True,
 )
+
+# A receipt has its parts here instead, until an erasure bears on it: see `log.parcels`.
+parcels = _table("parcels", _key("number", BigInteger), _required("data", LargeBinary), wide=True)
 
 nodes = _table(
     "nodes", _key("height", SmallInteger), _key("place", BigInteger), _required("hash", LargeBinary)
@@ -321,5 +324,5 @@ replies = _table(
 )
 _index(replies, "by_time", INDEXED_LEDGER, "kept_at")
 
-APPEND_ONLY = (ledgers, entries, parts)
+APPEND_ONLY = (ledgers, entries, parts, parcels)
 DERIVED = tuple(it for it in metadata.tables.values() if it not in (*APPEND_ONLY, replies))

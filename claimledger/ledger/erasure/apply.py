@@ -10,6 +10,7 @@ from claimledger.ledger.db.schema import entries, parts
 from claimledger.ledger.erasure import scrub
 from claimledger.ledger.erasure.history import remake_history
 from claimledger.ledger.erasure.marks import marks_of
+from claimledger.ledger.erasure.parcels import unpack
 from claimledger.ledger.erasure.plan import Plan
 from claimledger.ledger.erasure.retention import Block
 from claimledger.ledger.erasure.rows import remove_rows
@@ -77,8 +78,9 @@ def _body(prefix: Prefix, plan: Plan) -> ErasureBody:
 
 
 def _blank(prefix: Prefix, body: ErasureBody) -> None:
+    unpacked = unpack(prefix, {*body.entries, *(n for n, _ in body.parts)}, set(body.parts))
     prefix.run_each(_BODY.values(body=None, salt=None), [{"entry": n} for n in body.entries])
-    named = [{"entry": number, "part": ordinal} for number, ordinal in body.parts]
+    named = [{"entry": n, "part": ordinal} for n, ordinal in body.parts if n not in unpacked]
     prefix.run_each(_PART.values(text=None, salt=None), named)
 
 

@@ -11,7 +11,14 @@ from sqlalchemy import select
 from claimledger.ledger.db.prefix import AMONG, Prefix, in_ledger
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import entries, parts
-from claimledger.ledger.log.entries import HEADER_COLUMNS, CommittedText, Header, StoredEntry
+from claimledger.ledger.log.entries import (
+    HEADER_COLUMNS,
+    CommittedText,
+    Header,
+    StoredEntry,
+    may_have_parcel,
+)
+from claimledger.ledger.log.parcels import Parcels
 from claimledger.ledger.tables.traces import Trace, traces_in
 
 _ENTRIES = Prepared(
@@ -68,6 +75,9 @@ def read_logged(prefix: Prefix, numbers: Collection[int]) -> dict[int, Logged]:
         texts[number].append(_bare(text))
     for (number,) in prefix.fetch_among(_ORDINALS, [it[1] for it in rows if it[2] == "original"]):
         texts[number].append(_bare(""))
+    packed = Parcels(prefix, [row[1] for row in rows if may_have_parcel(row)])
+    for number in packed.stored:
+        texts[number] = [_bare(text) for text, _ in packed.opened(number)]
     return {
         row[1]: Logged(StoredEntry(Header(*row[:-1]), _bare(row[-1]), tuple(texts[row[1]]), b""))
         for row in rows

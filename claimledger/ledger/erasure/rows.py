@@ -30,7 +30,7 @@ from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.tables.claims import slots_by
 from claimledger.ledger.tables.definitions import name_of
 from claimledger.ledger.tables.erasable import retention_keys
-from claimledger.ledger.tables.traces import rows_of
+from claimledger.ledger.tables.traces import keys_of
 from claimledger.ledger.tables.variants import variant_row
 from claimledger.model.names import name_key
 
@@ -58,7 +58,8 @@ def remove_rows(prefix: Prefix, plan: Plan) -> None:
 
 
 def _traces(prefix: Prefix, entry: Logged, ordinals: Iterable[int]) -> set[Row]:
-    return rows_of(prefix, entry.number, entry.audience, map(entry.traces.__getitem__, ordinals))
+    keys = keys_of(map(entry.traces.__getitem__, ordinals))
+    return {(prefix.ledger_id, key, entry.audience, entry.number) for key in keys}
 
 
 def _keys(prefix: Prefix, entry: Logged) -> Iterator[tuple[Table, Row]]:

@@ -15,17 +15,17 @@ from typing import NamedTuple
 
 from sqlalchemy import BigInteger, bindparam, select
 
-from claimledger.ledger.db.prefix import POSITION, Prefix, ours
-from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import entries, parts
+from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, ours
+from claimledger.ledger.db.prepared import Prepared, Row
+from claimledger.ledger.db.schema import entries, parcels, parts
 from claimledger.ledger.log.bodies import Body, decode_body, kind_of, shapes_in
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.merkle import leaf_hash
+from claimledger.ledger.log.parcels import SALT_BYTES, Parcels, damaged, salts_of
 from claimledger.ledger.log.passages import divided, joined
 from claimledger.model import canonical
 from claimledger.model.formats import FIRST
 
-SALT_BYTES = 16
 _PAGE = 256
 
 
@@ -67,7 +67,10 @@ class CommittedText(NamedTuple):
     @classmethod
     def to(cls, text: str) -> "CommittedText":
         """Commit to a text, under a new salt."""
-        salt = token_bytes(SALT_BYTES)
+        return cls.under(text, token_bytes(SALT_BYTES))
+
+    @classmethod
+    def under(cls, text: str, salt: bytes) -> "CommittedText":
         return cls(text, salt, _commitment(salt, text))
 
     def is_intact(self) -> bool:
@@ -79,13 +82,35 @@ class CommittedText(NamedTuple):
         return self.text is None and self.salt is None
 
 
+class PackedParts(tuple[str, ...]):
+    """The texts of a new receipt's parts, with all that can be worked out before the writer lock.
+
+    That is their `parcel`, their `commitments` in hex, and the keys of the receipt's `traces`.
+    """
+
+    parcel: bytes
+    commitments: list[str]
+    traces: set[int]
+
+    @classmethod
+    def of(cls, texts: Sequence[str], parcel: bytes, traces: set[int]) -> "PackedParts":
+        made = cls(texts)
+        made.parcel, made.traces = parcel, traces
+        made.commitments = [it.hex() for it in map(_commitment, salts_of(parcel, len(made)), made)]
+        return made
+
+
 class StoredEntry(NamedTuple):
-    """A whole entry: its header, its body and parts with their commitments, and its leaf hash."""
+    """A whole entry: its header, its body and parts with their commitments, and its leaf hash.
+
+    One that `is_packed` had its parts read from a parcel.
+    """
 
     header: Header
     body: CommittedText
     parts: tuple[CommittedText, ...]
     leaf: bytes
+    is_packed: bool = False
 
     def decoded(self) -> Body | None:
         """The body, or None if it has been erased. A source's has its whole text."""
@@ -134,7 +159,8 @@ def append_entries(
     """
     recorded_at, imported_at, actor = stamp
     last = prefix.position + len(bodies) if ends_write else None
-    committed = {number: list(map(CommittedText.to, each)) for number, each in texts.items()}
+    packed = {number: each for number, each in texts.items() if isinstance(each, PackedParts)}
+    committed = {n: list(map(CommittedText.to, it)) for n, it in texts.items() if n not in packed}
     salts, rows = token_bytes(SALT_BYTES * len(bodies)), []
     for index, body in enumerate(bodies):
         number, kind = prefix.position + index + 1, kind_of(body)
@@ -147,17 +173,23 @@ def append_entries(
         hashes = [commitment.hex()]
         if number in committed:
             hashes += [part.commitment.hex() for part in committed[number]]
+        elif number in packed:
+            hashes += packed[number].commitments
         rest = (kind, recorded_at, imported_at, number == last, actor)
         scope = scopes.get(number)
         leaf = leaf_hash(_leaf_data((version, number, *rest), hashes, scope))
         content = (commitment, salt, data.decode())
         rows.append((prefix.ledger_id, number, version, *rest, leaf, *content, scope))
     prefix.load(entries, rows)
-    _store_parts(prefix, committed)
+    prefix.load(parcels, [(prefix.ledger_id, number, it.parcel) for number, it in packed.items()])
+    store_parts(prefix, committed)
 
 
 def store_entries(prefix: Prefix, batch: Sequence[StoredEntry]) -> None:
-    """Store entries that were made elsewhere, with the salts and hashes that they have."""
+    """Store entries that were made elsewhere, with the salts and hashes that they have.
+
+    None gets a parcel, since that decides its salts.
+    """
     rows = [
         (
             prefix.ledger_id,
@@ -170,13 +202,13 @@ def store_entries(prefix: Prefix, batch: Sequence[StoredEntry]) -> None:
             body.text,
             scope,
         )
-        for (version, number, *rest, scope), body, _, leaf in batch
+        for (version, number, *rest, scope), body, _, leaf, _ in batch
     ]
     prefix.load(entries, rows)
-    _store_parts(prefix, {entry.header.number: entry.parts for entry in batch})
+    store_parts(prefix, {entry.header.number: entry.parts for entry in batch})
 
 
-def _store_parts(prefix: Prefix, committed: Mapping[int, Sequence[CommittedText]]) -> None:
+def store_parts(prefix: Prefix, committed: Mapping[int, Sequence[CommittedText]]) -> None:
     rows = [
         (prefix.ledger_id, number, ordinal, part.commitment, part.salt, part.text)
         for number, each in committed.items()
@@ -187,9 +219,10 @@ def _store_parts(prefix: Prefix, committed: Mapping[int, Sequence[CommittedText]
 
 HEADER_COLUMNS = [entries.c[name] for name in Header._fields]
 _AFTER = bindparam("after", type_=BigInteger)
+_ROWS = select(*HEADER_COLUMNS, *entries.c["body", "salt", "commitment", "leaf"])
+_NUMBERED = Prepared(_ROWS.where(ours(entries), entries.c.number.in_(AMONG)))
 _ENTRIES = Prepared(
-    select(*HEADER_COLUMNS, entries.c.body, entries.c.salt, entries.c.commitment, entries.c.leaf)
-    .where(ours(entries), entries.c.number > _AFTER, entries.c.number <= POSITION)
+    _ROWS.where(ours(entries), entries.c.number > _AFTER, entries.c.number <= POSITION)
     .order_by(entries.c.number)
     .limit(_PAGE)
 )
@@ -215,10 +248,30 @@ def read_entries(
             if with_files or not file:
                 for number, *part in prefix.at(after).fetch(_PARTS, after=first - 1):
                     found[number].append(CommittedText(*part))
-            for version, number, kind, at, imported, ends, actor, scope, *content, leaf in rows:
-                header = Header(version, number, kind, at, imported, bool(ends), actor, scope)
-                own = tuple(found[number]) if number in found else ()
-                yield StoredEntry(header, CommittedText(*content), own, leaf)
+            packed = Parcels(prefix, [row[1] for row in rows if may_have_parcel(row)])
+            for row in rows:
+                yield _entry(row, found.get(row[1], ()), packed)
+
+
+def read_packed(prefix: Prefix, numbers: Sequence[int]) -> list[StoredEntry]:
+    """Those of these entries that have a parcel."""
+    packed = Parcels(prefix, numbers)
+    return [_entry(row, (), packed) for row in prefix.fetch_among(_NUMBERED, packed.stored)]
+
+
+def may_have_parcel(row: Row) -> bool:
+    """Whether a row that starts with `HEADER_COLUMNS` is of a receipt, in a format with parcels."""
+    return bool(row[2] == "receipt" and row[0] != FIRST)
+
+
+def _entry(row: Row, own: Sequence[CommittedText], packed: Parcels) -> StoredEntry:
+    version, number, kind, at, imported, ends, actor, scope, *content, leaf = row
+    header = Header(version, number, kind, at, imported, bool(ends), actor, scope)
+    if is_packed := number in packed.stored:
+        if own:  # the parcel would still have whatever was erased from these
+            raise damaged(number)
+        own = [CommittedText.under(text, salt) for text, salt in packed.opened(number)]
+    return StoredEntry(header, CommittedText(*content), tuple(own), leaf, is_packed)
 
 
 def in_batches(stored: Iterable[StoredEntry], size: int) -> Iterator[list[StoredEntry]]:

@@ -36,14 +36,20 @@ def digest_of(result: Mapping[str, Any]) -> str:
     return sha256(canonical.encode({**result, "receipt": None})).hexdigest()
 
 
-def objects_in(data: object) -> Iterator[dict[str, Any]]:
-    """Every JSON object in the data, at any depth."""
-    if isinstance(data, dict):
-        yield data
-    for inner in (
-        data.values() if isinstance(data, dict) else data if isinstance(data, list) else ()
-    ):
-        yield from objects_in(inner)
+def objects_in(data: object) -> list[dict[str, Any]]:
+    """Every JSON object in the data, at any depth, in the order in which they start."""
+    found: list[dict[str, Any]] = []
+
+    def gather(values: Iterable[Any]) -> None:
+        for each in values:
+            if (kind := type(each)) is dict:
+                found.append(each)
+                gather(each.values())
+            elif kind is list and each:
+                gather(each)
+
+    gather([data])
+    return found
 
 
 def claims_in(objects: Iterable[Mapping[str, Any]]) -> tuple[int, ...]:

@@ -14,9 +14,9 @@ from claimledger.ledger.log.bodies import Body
 from claimledger.ledger.log.bodies.definitions import PredicateBody, RetentionBody
 from claimledger.ledger.log.bodies.records import ActionBody, ErasureBody, ReceiptBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
-from claimledger.ledger.log.entries import read_entries
+from claimledger.ledger.log.entries import PackedParts, read_entries
 from claimledger.ledger.tables.definitions import in_force
-from claimledger.ledger.tables.traces import rows_of, traces_in
+from claimledger.ledger.tables.traces import keys_of, traces_in
 from claimledger.ledger.tables.variants import variant_row
 from claimledger.model.checks import check_text
 
@@ -62,8 +62,11 @@ def index_for_erasure(
     audience, variants, retained = prefix.filing[0], [], []
     traces: list[Row] = []
     for number, body in logged:
-        found = traces_in(body, parts.get(number, ()), audience)
-        traces += rows_of(prefix, number, audience, found.values())
+        if isinstance(texts := parts.get(number, ()), PackedParts):
+            keys = texts.traces
+        else:
+            keys = keys_of(traces_in(body, texts, audience).values())
+        traces += [(prefix.ledger_id, key, audience, number) for key in keys]
         if isinstance(body, PredicateBody):
             variants.append(variant_row(prefix, number, body))
         retained += [(prefix.ledger_id, key, number) for key in retention_keys(body)]

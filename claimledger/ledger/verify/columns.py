@@ -12,7 +12,7 @@ from sqlalchemy.types import TypeEngine
 
 from claimledger.errors import VerificationError
 from claimledger.ledger.db.prefix import Prefix, in_ledger
-from claimledger.ledger.db.schema import APPEND_ONLY, DERIVED, entries, ledgers, metadata, parts
+from claimledger.ledger.db.schema import APPEND_ONLY, DERIVED, ledgers, metadata
 
 _STORAGE_CLASSES = {int: "integer", str: "text", bytes: "blob"}
 _DEFINITION = text("SELECT sql FROM sqlite_master WHERE name = :name")
@@ -80,7 +80,7 @@ def _has_odd_value(prefix: Prefix, table: Table, after: int | None) -> bool:
     odd = text(f"({' OR '.join(map(_is_odd, table.columns))})")
     query = select(table.c.ledger_id).where(in_ledger(table), odd).limit(1)
     if after is not None:
-        if table not in (entries, parts):
+        if table is ledgers or table in DERIVED:
             return False
         query = query.where(table.c.number > after)
     return prefix.run(query).first() is not None

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Table, func, select
 
 from claimledger.errors import InputError, StorageError, VerificationError
 from claimledger.ledger.db.prefix import AMONG, Prefix, ours
-from claimledger.ledger.db.schema import entries, ledgers, parts
+from claimledger.ledger.db.schema import entries, ledgers, parcels, parts
 from claimledger.ledger.log import originals
 from claimledger.ledger.log.bodies import Body, decode_body, encode_body, shapes_in, version_needed
 from claimledger.ledger.log.bodies.definitions import ActorBody, SettingsBody
@@ -78,7 +78,7 @@ class Auditor:
         self._actors: set[int] = set()
         self._without_text: set[int] = set()
         self._scopes = ScopeAuditor(prefix)
-        self._parts = 0
+        self._parts = self._parcels = 0
         self._erased = _erasures(prefix, self._after)
         self._source = lru_cache(maxsize=8)(lambda n: read_source(prefix, n).source)
 
@@ -108,14 +108,21 @@ class Auditor:
         if fault := self._scopes.fault_in(header, body):
             self._fail(fault)
         self._last = header
-        self._parts += len(entry.parts)
+        if entry.is_packed:
+            self._parcels += 1
+        else:
+            self._parts += len(entry.parts)
         return body
 
     def finish(self) -> None:
         """Raise if the log stops inside a write, or its tables have what the entries do not."""
         if not self._last.ends_write:
             self._fail("is missing: the log stops inside a write")
-        for table, counted in ((entries, self._last.number - self._after), (parts, self._parts)):
+        for table, counted in (
+            (entries, self._last.number - self._after),
+            (parts, self._parts),
+            (parcels, self._parcels),
+        ):
             if (
                 self._prefix.run(select(func.count()).where(self._audited(table))).scalar()
                 != counted

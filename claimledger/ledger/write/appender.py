@@ -15,7 +15,7 @@ from claimledger.ledger.log.bodies import Body, kind_of
 from claimledger.ledger.log.bodies.definitions import ActorBody, ScopeBody, SettingsBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
-from claimledger.ledger.log.entries import WriteStamp, append_entries
+from claimledger.ledger.log.entries import PackedParts, WriteStamp, append_entries
 from claimledger.ledger.log.positions import head_of, now
 from claimledger.ledger.tables.claims import live_claim_numbers
 from claimledger.ledger.tables.definitions import in_force
@@ -113,6 +113,11 @@ class Appender:
     def note_source(self, row: SourceRow) -> None:
         """Spare the claims that will cite a logged source a query for its scope."""
         self._audiences.note(row.number, row.home or None)
+
+    def append_packed(self, body: Body, parts: PackedParts) -> int:
+        number = self.append(body)
+        self._parts[number] = parts
+        return number
 
     def live_claims(self, ids: Sequence[bytes]) -> dict[bytes, int]:
         """Map each of these ids to its claim's entry, if it was live or this write has added it.

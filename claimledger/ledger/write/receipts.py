@@ -3,17 +3,24 @@
 This decides stored bytes: change it only as `model.formats` says.
 """
 
-import json
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any, NamedTuple
 
+import msgspec
 from msgspec.structs import replace
 
 from claimledger.algebra.answers import Viewpoint
+from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.records import ActionBody, ReceiptBody
+from claimledger.ledger.log.entries import PackedParts
+from claimledger.ledger.log.parcels import packed
 from claimledger.ledger.read.receipts import claims_in, digest_of, objects_in, read_receipt
-from claimledger.ledger.tables.sources import live_sources
+from claimledger.ledger.tables.erased import erased_since
+from claimledger.ledger.tables.quoted import quoted_sources
+from claimledger.ledger.tables.traces import keys_of, traces_in
 from claimledger.ledger.write.appender import Appender
+from claimledger.model import canonical
 from claimledger.model.checks import check_whole
 
 # The fields in which a result shows the words of a source.
@@ -35,20 +42,33 @@ class Request(NamedTuple):
     review: bool = False
 
 
-def log_receipt(
-    write: Appender, request: Request, result: dict[str, Any], outcome: str | None
-) -> int:
-    """Append the receipt as a whole write, and return its number."""
+class ReadyReceipt(NamedTuple):
+    """A receipt that is encoded, hashed and traced, and has only to be appended.
+
+    `head` is where the log ended as it was made, and `empty` its scopes that had no entry then.
+    """
+
+    body: ReceiptBody
+    parts: PackedParts
+    head: int
+    empty: tuple[str, ...]
+
+
+def ready_receipt(
+    prefix: Prefix, head: int, request: Request, result: dict[str, Any], outcome: str | None
+) -> ReadyReceipt:
+    """The receipt of a read that was made on `prefix`, whose transaction is still open."""
     lists = {name: field for name, field in result.items() if isinstance(field, list)}
     frame: dict[str, Any] = {"result": result | dict.fromkeys(lists), "digest": digest_of(result)}
     if request.counts is not None:
         frame["counts"] = request.counts
     if request.circumstances:
         frame["circumstances"] = request.circumstances
-    if write.before.empty:  # the header has the others, by their numbers
-        frame["empty_scopes"] = write.before.empty
-    found, viewpoint = list(objects_in(result)), request.viewpoint
+    if prefix.empty:  # the header has the others, by their numbers
+        frame["empty_scopes"] = prefix.empty
+    found, viewpoint = objects_in(result), request.viewpoint
     cited = {each["source_id"] for each in found if "source_id" in each and _SHOWS & each.keys()}
+    sources = quoted_sources(prefix, cited)
     body = ReceiptBody(
         operation=request.operation,
         position=viewpoint.position,
@@ -58,25 +78,31 @@ def log_receipt(
         ranker=request.version,
         lists=tuple((name, len(items)) for name, items in lists.items()),
         claims=claims_in(found),
-        sources=tuple(
-            sorted(
-                r.number for r in live_sources(write.before.at(viewpoint.position), cited).values()
-            )
-        ),
+        sources=tuple(sorted(it.number for it in sources.values())),
         outcome=outcome,
         reference=request.reference,
         retention=request.retention,
         review=request.review,
     )
-    pieces = [request.arguments, frame, *(item for items in lists.values() for item in items)]
-    number = write.append(body, *(_dumped(piece) for piece in pieces))
+    # But for those of the request, keys keep their order, so that replay gives the very same bytes.
+    pieces = map(msgspec.json.encode, [frame, *chain.from_iterable(lists.values())])
+    texts = [it.decode() for it in (canonical.encode(request.arguments), *pieces)]
+    traces = keys_of(traces_in(body, texts, 0).values())
+    parts = PackedParts.of(texts, packed(texts, sources), traces)
+    return ReadyReceipt(body, parts, head, prefix.empty)
+
+
+def log_receipt(write: Appender, receipt: ReadyReceipt) -> int | None:
+    """Append a receipt as a whole write, and return its number; or None, if it is out of date.
+
+    It is so if an erasure came since, for it must not bring back what that took, or refer to it.
+    It is so too if one of its empty scopes has been written in.
+    """
+    if erased_since(write.before, receipt.head) or write.before.empty != receipt.empty:
+        return None
+    number = write.append_packed(receipt.body, receipt.parts)
     write.finish()
     return number
-
-
-def _dumped(piece: object) -> str:
-    # Not canonical: the keys keep their order, so that replay gives the very same bytes.
-    return json.dumps(piece, ensure_ascii=False, separators=(",", ":"))
 
 
 def log_action(

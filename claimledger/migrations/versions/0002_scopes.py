@@ -1,4 +1,4 @@
-"""Scopes, the sections of the derived tables, the vocabulary of the index, and kept replies."""
+"""Scopes, the sections of the derived tables, the index's vocabulary, parcels and kept replies."""
 
 import json
 from collections.abc import Mapping
@@ -54,6 +54,12 @@ def upgrade() -> None:
     _index("entries", "by_scope", [_LEDGER, "scope", "number"], "scope <> 0")
     is_rare = "kind NOT IN ('source', 'claim', 'receipt', 'action')"
     _index("entries", "by_kind", [_LEDGER, "kind", "number"], is_rare)
+    op.create_table(
+        "claimledger_parcels",
+        _key("ledger_id", sa.Integer()),
+        _key("number", sa.BigInteger()),
+        sa.Column("data", sa.LargeBinary, nullable=False),
+    )
     op.create_table(
         "claimledger_scopes",
         _key("ledger_id", sa.Integer()),

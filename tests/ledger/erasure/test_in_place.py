@@ -11,6 +11,7 @@ import claimledger
 from claimledger import ConflictChangedError, Entity, ErasureBlockedError, InputError
 from claimledger.ledger.log.bodies.definitions import PredicateBody
 from claimledger.model.predicates import Predicate
+from support import verifier
 from support.embedder import SubjectEmbedder
 from support.sql import prompt
 from support.stored import LEDGERS, first_format, upgraded
@@ -135,6 +136,7 @@ def ids_left(db, before):
     """Those of these ids that have been erased, and that some reason or receipt still has."""
     with prompt(db) as sql:
         left = " ".join(text or "" for (text,) in sql("SELECT text FROM claimledger_parts"))
+        left += str(verifier.parcels(sql))
     return [gone for gone in before - ids_in(db) if gone in left]
 
 

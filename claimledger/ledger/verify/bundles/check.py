@@ -107,7 +107,7 @@ class Contents:
         claims = {each: self._body(each, "claim", ClaimBody) for each in body.claims}
         logged = assemble(number, body, list(self._pieces(number, body)))
         unproved = []
-        objects = list(objects_in(logged.result))
+        objects = objects_in(logged.result)
         own_source = {}
         for shown in (it for it in objects if "modality" in it and "entry" in it):
             if type(shown["entry"]) is not int or shown["entry"] not in claims:

@@ -36,7 +36,7 @@ def uncited_parts(
             cited[claim.source].update([claim.span] if claim.span else ())
         elif entry.header.kind == "receipt":
             for ordinal, part in enumerate(entry.parts[FRAME - 1 :], FRAME):
-                objects = list(objects_in(json.loads(part.text or "null")))
+                objects = objects_in(json.loads(part.text or "null"))
                 if any(map(_has_more_than_quotes, objects)):
                     found[number].add(ordinal)
                     continue

@@ -84,7 +84,7 @@ def grounds_of(prefix: Prefix, receipt: int) -> tuple[set[int], dict[str, set[in
     if logged.scope:  # what the reader could not see had no part in the answer
         members = members_of(prefix, logged.scope)
         view = seeing(view, members[0], members)
-    objects = list(objects_in(logged.result))
+    objects = objects_in(logged.result)
     claims = claims_numbered(view, logged.body.claims)
     quoted: dict[str, set[int]] = {}
     ids = {it["source_id"] for it in objects if "source_id" in it and it.get("quote")}
