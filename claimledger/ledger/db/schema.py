@@ -60,22 +60,31 @@ def _required(name: str, kind: Any) -> Column[Any]:
     return Column(name, kind, nullable=False)
 
 
-def _index(table: Table, suffix: str, *columns: str, where: str | None = None) -> None:
+def _index(
+    table: Table, suffix: str, *columns: str, where: str | None = None, by_bytes: bool = False
+) -> None:
+    """`by_bytes` orders the first column as SQLite does, whatever PostgreSQL's collation."""
     if "section" in table.c:
         after = columns.index(INDEXED_LEDGER) + 1
         columns = (*columns[:after], "section", *columns[after:])
     keys = [text(name) if name == INDEXED_LEDGER else table.c[name] for name in columns]
-    table.append_constraint(Index(f"{table.name}_{suffix}", *keys, info={"where": where}))
+    info = {"where": where, "ops": {columns[0]: "text_pattern_ops"} if by_bytes else None}
+    table.append_constraint(Index(f"{table.name}_{suffix}", *keys, info=info))
 
 
 @event.listens_for(Index, "before_create")
-def _make_partial(index: Index, connection: Connection, **_: object) -> None:
-    """Give a partial index its condition, just before it is created.
+def _add_options(index: Index, connection: Connection, **_: object) -> None:
+    """Give an index its condition and its order, just before it is created.
 
     It is not done sooner, because naming a dialect's option loads that dialect, which is slow.
     """
-    if index.table is not None and index.table.metadata is metadata and index.info["where"]:
-        index.dialect_options[connection.dialect.name]["where"] = text(index.info["where"])
+    if index.table is None or index.table.metadata is not metadata:
+        return
+    dialect = connection.dialect.name
+    if index.info["where"]:
+        index.dialect_options[dialect]["where"] = text(index.info["where"])
+    if index.info["ops"] and dialect == "postgresql":
+        index.dialect_options[dialect]["ops"] = index.info["ops"]
 
 
 ledgers = _table(
@@ -164,7 +173,8 @@ sources = _sectioned(
 )
 RETRACTED = "retracted IS NOT NULL"
 _index(sources, "by_id", "id", INDEXED_LEDGER)
-_index(sources, "by_name", "name", INDEXED_LEDGER)
+# A thread's turns are found by how their names start.
+_index(sources, "by_name", "name", INDEXED_LEDGER, by_bytes=True)
 _index(sources, "retracted", INDEXED_LEDGER, "retracted", where=RETRACTED)
 
 claims = _sectioned(

@@ -110,7 +110,7 @@ class Parcels:
         """The text and the salt of each part. Raises `VerificationError` if they cannot be had."""
         parcel = self.stored[number]
         try:
-            lines = zlib.decompressobj(zdict=DICTIONARY).decompress(parcel[_SEED_BYTES:]).decode()
+            lines = _inflated(parcel[_SEED_BYTES:])
             self._read({int(source) for source, _, _ in _REFERENCE.findall(lines)})
             texts = _REFERENCE.sub(self._fields, lines).split("\n")
         except (zlib.error, StorageError, LookupError, OverflowError, TypeError, ValueError):
@@ -125,6 +125,14 @@ class Parcels:
     def _fields(self, reference: re.Match[str]) -> str:
         number, start, end = reference.groups()
         return self._sources[int(number)].fields(start, end)
+
+
+def _inflated(data: bytes) -> str:
+    stream = zlib.decompressobj(zdict=DICTIONARY)
+    lines = stream.decompress(data)
+    if not stream.eof:
+        raise ValueError("the stream is cut short")
+    return lines.decode()
 
 
 def damaged(number: int) -> VerificationError:

@@ -5,8 +5,8 @@ named for a table: `claims`, `sources`, `definitions`, `judgements` and `rulings
 `rectangles` (with the stored conflicts), `erased`, `feedback`, `dismissals`, and `claim_rows`,
 which writes the index that `claims` reads. `erasable` fills `variants` and `traces`, by which
 erasure, `impact` and the queue find what an entry speaks of; a receipt's `questions` are among
-those. The `index_` functions fill the tables, for `write.projector`. `replies` is the one
-table that is not derived.
+those, and `quoted` finds the sources that it shows. The `index_` functions fill the tables, for
+`write.projector`. `replies` is the one table that is not derived.
 """
 
 from typing import TYPE_CHECKING

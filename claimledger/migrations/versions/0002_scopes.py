@@ -219,4 +219,5 @@ def _index(table: str, suffix: str, columns: list[str], where: str | None = None
         [sa.text(_LEDGER) if name in ("*", _LEDGER) else name for name in columns],
         sqlite_where=condition,
         postgresql_where=condition,
+        postgresql_ops={"name": "text_pattern_ops"} if table == "sources" else {},
     )
