@@ -153,6 +153,6 @@ def _pack() -> Pack:
 @cache
 def _sieve() -> Sieve:
     slots = {name: PatternSlot(name, "words") for name in ("name", "field")}
-    names: Names = {**lexicon.classes(), **slots, **_MACROS}
+    names = Names({**lexicon.classes(), **slots, **_MACROS})
     each = (shapes_of(_pack(), name, it, names) for name, it in _pack().predicates.items())
     return Sieve([shape for shapes in each for shape in shapes])

@@ -14,6 +14,7 @@ from claimledger.extract.grammar.patterns.cues import (
     settings_of,
     table_shapes,
 )
+from claimledger.extract.grammar.patterns.parser import Names
 from claimledger.extract.grammar.patterns.shapes import Label, Shape, included, nouns_of, shapes_of
 from claimledger.extract.grammar.patterns.sieve import Sieve
 from claimledger.extract.grammar.patterns.stipulations import term_shapes
@@ -67,8 +68,8 @@ def _compile(book: Rulebook) -> CompiledRules:
     labels: dict[str, list[Label]] = defaultdict(list)
     nouns: set[str] = set()
     for pack in book.packs:
-        names: dict[str, frozenset[str] | str] = {**lexicon.classes(), **pack.head.macros}
-        names |= {name: lexicon.split(listed) for name, listed in pack.head.words.items()}
+        classes = {name: lexicon.split(listed) for name, listed in pack.head.words.items()}
+        names = Names({**lexicon.classes(), **pack.head.macros, **classes})
         is_own = any(pack is each for each in book.own)
         for name in pack.predicates:
             packed = book.predicates[name]
@@ -82,6 +83,8 @@ def _compile(book: Rulebook) -> CompiledRules:
                     labels[noun].append(Label(name, packed, field == "inverse_nouns"))
                     nouns.update([noun] if field != "labels" and not is_term else [])
     for name, packed in book.predicates.items():
+        if not packed.includes:
+            continue
         shapes += [
             included(each, name, packed) for each in shapes if each.predicate in packed.includes
         ]
@@ -91,12 +94,12 @@ def _compile(book: Rulebook) -> CompiledRules:
                 for each in listed
                 if each.predicate in packed.includes
             ]
-    terms = [shape for shape in shapes if shape.packed.subject_kinds == AGREEMENT]
+    terms = [shape for shape in shapes if shape.roles.subject_kinds == AGREEMENT]
     captions = Cue(
         tuple({it for each in tables if each.rule.lists for it in each.cues["caption"].phrases})
     )
     return CompiledRules(
-        Sieve([shape for shape in shapes if shape.packed.subject_kinds != AGREEMENT]),
+        Sieve([shape for shape in shapes if shape.roles.subject_kinds != AGREEMENT]),
         Sieve(terms),
         {shape: settings[id(shape.rule)] for shape in shapes if id(shape.rule) in settings},
         tables,

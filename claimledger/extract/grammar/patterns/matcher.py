@@ -1,14 +1,17 @@
 """Matches patterns against the units of a sentence."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.patterns.parser import (
     BE,
     BE_FORMS,
+    EMPTY,
     ROLES,
     Choice,
+    Marker,
     Node,
     PatternSlot,
     Phrases,
@@ -17,6 +20,7 @@ from claimledger.extract.grammar.patterns.parser import (
 )
 from claimledger.extract.grammar.patterns.shapes import Shape
 from claimledger.extract.grammar.patterns.sieve import Sieve
+from claimledger.extract.grammar.patterns.signs import Roles, Signs, first_words
 from claimledger.extract.grammar.syntax import spans
 from claimledger.extract.grammar.syntax.chunker import in_words
 from claimledger.extract.grammar.syntax.clauses import Clauses
@@ -41,6 +45,7 @@ _BEFORE_BE = ADVERBS | words("modals", "negators") | {"has", "have", "had", "to"
 _AFTER_BE = ADVERBS | words("negators") | {"been"}
 _PERIOD = ("a", "period", "of", DURATION)
 _ENDS_A_BOUND = frozenset("to of than as at a an".split())
+_MAY_BE_SKIPPED = ADVERBS | {DATE, ",", "a"}
 _LONGEST_PHRASE = 12
 # A pattern full of choices and gaps could otherwise be tried for ever.
 _MOST_STEPS = 2000
@@ -70,15 +75,18 @@ class Match(NamedTuple):
         return any(each.slot is None for each in self.filled)
 
 
-_Partial = tuple[int, tuple[FilledSlot, ...]]
+_Filled = tuple[FilledSlot, ...]
+_Partial = tuple[int, _Filled]
+_Finder = Callable[[Units, int], list[int]]
 
 
 def matches(sieve: Sieve, units: Units, is_lax: bool) -> Iterator[list[Match]]:
     """Yield a list of matches, longest first, for each pattern and each unit at which it fits."""
+    matcher = None
     for shape, starts in sieve.candidates(units, is_lax):
-        matcher = _Matcher(shape, units)
+        matcher = matcher or _Matcher(units)
         for start in starts:
-            found = matcher.at(start)
+            found = matcher.at(shape, start)
             if found:
                 yield [Match(shape, start, *each) for each in sorted(found, key=lambda it: -it[0])]
 
@@ -93,7 +101,7 @@ def readings(
     """
     units = clauses.units
     found = matches(sieve, units, is_lax)
-    if COMPOSITE.isdisjoint(unit.symbol for unit in units):
+    if COMPOSITE.isdisjoint([unit.symbol for unit in units]):
         yield clauses, list(found)
         return
     yield (
@@ -114,27 +122,71 @@ def reach(shape: Shape, units: Units, start: int) -> tuple[int, bool]:
 
     It gets nowhere unless one of its words matches.
     """
-    matcher = _Matcher(shape, units)
-    is_whole = bool(matcher.at(start))
+    matcher = _Matcher(units)
+    is_whole = bool(matcher.at(shape, start))
     return matcher.furthest if matcher.has_word else start, is_whole
 
 
+class _Taken(NamedTuple):
+    """What a slot takes: its kinds, the symbols of the units that are of them, and its finders."""
+
+    kinds: Kinds
+    symbols: frozenset[str]
+    takes_name: bool
+    finders: tuple[_Finder, ...]
+
+
+@lru_cache(maxsize=4096)
+def _taken_by(slot: PatternSlot, roles: Roles) -> _Taken:
+    kinds = roles.kinds_for(slot)
+    symbols = frozenset(f"<{kind}>" for kind in kinds) - {NAME}
+    finders = tuple(find for kind, find in spans.FINDERS.items() if kind in kinds)
+    return _Taken(kinds, symbols, not kinds.isdisjoint(NAMES), finders)
+
+
+@lru_cache(maxsize=16_384)
+def _options(choice: Choice) -> list[tuple[Node, Signs | None]]:
+    """Each option with the words that it can start with, or with None if it need not have one."""
+    firsts = map(first_words, choice.children)
+    return [
+        (option, None if first is None or "" in first else first)
+        for option, first in zip(choice.children, firsts, strict=True)
+    ]
+
+
 class _Matcher:
-    def __init__(self, shape: Shape, units: Units) -> None:
-        self._shape, self._units = shape, units
+    """Tries patterns on the units of one sentence.
+
+    For each kind of node there is a method, which takes an index and the slots filled so far, and
+    returns the same for each way in which the node matches there.
+    """
+
+    _shape: Shape
+
+    def __init__(self, units: Units) -> None:
+        self._units = units
+        # The word at each index where no unit can be skipped, so that only it can come next.
+        self._next_words = {
+            index: unit.word
+            for index, unit in enumerate(units)
+            if unit.symbol not in _MAY_BE_SKIPPED or not self._may_skip(index)
+        }
+        self._found: dict[tuple[_Finder, int], list[int]] = {}
         self._start = self._steps = self.furthest = 0
         self.has_word = False
 
-    def at(self, start: int) -> list[_Partial]:
-        self._start, self._steps = start, 0
-        found = self._match(self._shape.body, start, ())
-        return [each for each in found if each[0] > start and not self._stops_at_rate(*each)]
+    def at(self, shape: Shape, start: int) -> list[_Partial]:
+        self._shape, self._start, self._steps = shape, start, 0
+        found = _STEPS[type(shape.body)](self, shape.body, start, ())
+        return found and [it for it in found if it[0] > start and not self._stops_at_rate(*it)]
 
-    def _stops_at_rate(self, end: int, filled: tuple[FilledSlot, ...]) -> bool:
+    def _stops_at_rate(self, end: int, filled: _Filled) -> bool:
         """Whether a match would take a rate for a total, as by leaving out "per share"."""
+        packed = self._shape.packed
+        if self._shape.roles.value_kinds.isdisjoint(["money", "number"]):
+            return False
         figures = (it.end - 1 for it in filled if it.slot and it.slot.name == "value")
-        last, packed = max(figures, default=None), self._shape.packed
-        if last is None or packed.value_kinds.isdisjoint(["money", "number"]):
+        if (last := max(figures, default=None)) is None:
             return False
         if not is_rate(self._units, last, end):
             return False
@@ -157,67 +209,101 @@ class _Matcher:
                 break
         return True
 
-    def _match(self, node: Node, index: int, filled: tuple[FilledSlot, ...]) -> list[_Partial]:
-        self._steps += 1
-        if self._steps > _MOST_STEPS:
-            return []
-        if isinstance(node, Sequence):
-            found = [(index, filled)]
-            for part in node.parts:
-                found = [each for at, so_far in found for each in self._match(part, at, so_far)]
-                if not found:
-                    break
-                self.furthest = max(self.furthest, found[-1][0], found[0][0])
-            return found
-        if isinstance(node, Choice):
-            return [each for option in node.options for each in self._match(option, index, filled)]
-        units, found = self._units, []
-        for at in self._onwards(index):
-            if isinstance(node, Word):
-                if units[at].word in node.spellings:
+    def _sequence(self, node: Sequence, index: int, filled: _Filled) -> list[_Partial]:
+        found = [(index, filled)]
+        for part in node.children:
+            self._steps += len(found)
+            if self._steps > _MOST_STEPS:
+                return []
+            step = _STEPS[type(part)]
+            if len(found) == 1:
+                index, filled = found[0]
+                found = step(self, part, index, filled)
+            else:
+                found = [each for at, so_far in found for each in step(self, part, at, so_far)]
+            if not found:
+                break
+            if found[0][0] > self.furthest or found[-1][0] > self.furthest:
+                self.furthest = max(found[0][0], found[-1][0])
+        return found
+
+    def _choice(self, node: Choice, index: int, filled: _Filled) -> list[_Partial]:
+        self._steps += len(node.children)
+        word, found = self._next_words.get(index), []
+        for option, first in _options(node):
+            if option is EMPTY:
+                found.append((index, filled))
+            elif first is None or word is None or word in first:
+                found += _STEPS[type(option)](self, option, index, filled)
+        return found
+
+    def _word(self, node: Word, index: int, filled: _Filled) -> list[_Partial]:
+        word, found = self._next_words.get(index), []
+        if word is None or word in node.spellings:
+            for at in self._onwards(index):
+                if self._units[at].word in node.spellings:
                     found.append((at + 1, filled))
                     self.has_word = True
                 elif at == index and self._opens_date(node, at):
                     found.append((at, filled))
-            elif isinstance(node, Phrases):
-                ahead = tuple(unit.word for unit in units[at : at + _LONGEST_PHRASE])
-                lengths = range(len(ahead), 1, -1)
-                found += [(at + n, filled) for n in lengths if ahead[:n] in node.listed]
-            elif isinstance(node, PatternSlot):
-                found += [
-                    (end, (*filled, FilledSlot(node, at, end))) for end in self._fill(node, at)
-                ]
-            elif node == BE:
-                found += [(end, (*filled, FilledSlot(None, at, end))) for end in self._be(at)]
-            else:
-                return [(end, filled) for end in spans.side_phrases(units, index)]
-        return (
-            found
-            if isinstance(node, Word | Phrases | PatternSlot) or node == BE
-            else found or [(index, filled)]
-        )
+        return found
 
-    def _onwards(self, index: int) -> Iterator[int]:
+    def _phrases(self, node: Phrases, index: int, filled: _Filled) -> list[_Partial]:
+        found = []
+        for at in self._onwards(index):
+            ahead = tuple(unit.word for unit in self._units[at : at + _LONGEST_PHRASE])
+            found += [
+                (at + n, filled) for n in range(len(ahead), 1, -1) if ahead[:n] in node.listed
+            ]
+        return found
+
+    def _slot(self, node: PatternSlot, index: int, filled: _Filled) -> list[_Partial]:
+        found = []
+        for at in self._onwards(index):
+            for end in self._fill(node, at):
+                found.append((end, (*filled, FilledSlot(node, at, end))))
+        return found
+
+    def _marker(self, node: Marker, index: int, filled: _Filled) -> list[_Partial]:
+        if node != BE:
+            return [(end, filled) for end in spans.side_phrases(self._units, index)]
+        ends = ((at, end) for at in self._onwards(index) for end in self._be(at))
+        return [(end, (*filled, FilledSlot(None, at, end))) for at, end in ends]
+
+    def _may_skip(self, index: int) -> bool:
+        """Whether any pattern could skip the unit at `index`."""
+        symbol = self._units[index].symbol
+        if symbol == "a":
+            return self._is_period(index)
+        return symbol != "," or self._is_set_off(index)
+
+    def _is_period(self, index: int) -> bool:
+        return tuple(it.symbol for it in self._units[index : index + 4]) == _PERIOD
+
+    def _is_set_off(self, comma: int) -> bool:
+        return DATE in (self._units.symbol(comma - 1), self._units.symbol(comma + 1))
+
+    def _onwards(self, index: int) -> list[int]:
         """The indexes at which to try the pattern's next piece: `index`, then past skippable units.
 
         Dates can be skipped inside any match, as can "a period of" before a duration. Adverbs can
         be too inside a clause pattern.
         """
-        units = self._units
+        if index in self._next_words:
+            return [index]
+        units, found = self._units, []
         while index < len(units):
-            yield index
+            found.append(index)
             symbol = units[index].symbol
-            if symbol == "a" and tuple(it.symbol for it in units[index : index + 4]) == _PERIOD:
-                yield index + 3
-            is_set_off = symbol == "," and DATE in (
-                units.symbol(index - 1),
-                units.symbol(index + 1),
-            )
+            if symbol == "a" and self._is_period(index):
+                found.append(index + 3)
+            is_adverbial = symbol in ADVERBS or (symbol == "," and self._is_set_off(index))
             if index == self._start or not (
-                symbol == DATE or (self._shape.leading and (symbol in ADVERBS or is_set_off))
+                symbol == DATE or (self._shape.leading and is_adverbial)
             ):
-                return
+                break
             index += 1
+        return found
 
     def _be(self, index: int) -> list[int]:
         units = self._units
@@ -232,25 +318,25 @@ class _Matcher:
 
     def _fill(self, slot: PatternSlot, index: int) -> list[int]:
         """Where the slot can end, if it starts at `index`."""
-        units, unit = self._units, self._units[index]
-        values = self._shape.packed.values
-        if slot.name == "value" and values:
-            return spans.one_of(units, index, [word for each in values.values() for word in each])
-        kinds = self._shape.kinds_for(slot)
-        ends = []
-        is_town = unit.symbol == ADDRESS and kinds >= PLACE and unit.referent
-        if is_town or (unit.symbol[1:-1] in kinds and unit.symbol != NAME):
+        units, unit, roles = self._units, self._units[index], self._shape.roles
+        if roles.values is not None and slot.name == "value":
+            return spans.one_of(units, index, roles.values)
+        kinds, symbols, takes_name, finders = _taken_by(slot, roles)
+        symbol, ends = unit.symbol, []
+        if symbol in symbols or (symbol == ADDRESS and kinds >= PLACE and unit.referent):
             ends.append(index + 1)
-        if ROUGH.get(unit.symbol, "")[1:-1] in kinds and self._spells_bound(index):
+        if symbol in ROUGH and ROUGH[symbol] in symbols and self._spells_bound(index):
             ends.append(index + 1)
-        if not kinds.isdisjoint(NAMES):
+        if takes_name:
             ends += self._names(slot, index, kinds)
-        if "range" in kinds and unit.when and unit.when.role == "range":
+        if unit.when and "range" in kinds and unit.when.role == "range":
             ends.append(index + 1)
-        if "word" in kinds and (is_open(unit) or unit.symbol == NATIONALITY):
+        if "word" in kinds and (is_open(unit) or symbol == NATIONALITY):
             ends.append(index + 1)
-        for kind, find in spans.FINDERS.items():
-            ends += find(units, index) if kind in kinds else ()
+        for find in finders:
+            if (find, index) not in self._found:
+                self._found[find, index] = find(units, index)
+            ends += self._found[find, index]
         return ends
 
     def _names(self, slot: PatternSlot, index: int, kinds: Kinds) -> list[int]:
@@ -265,6 +351,8 @@ class _Matcher:
             described = described_firm(units, index)
         heads = [described] if described is not None and described != index else []
         heads += [index] if units[index].symbol == NAME else []
+        if not heads:
+            return heads
         if slot.kind == "country":
             heads = [head for head in heads if units[head].word in words("countries")]
         if slot.name in ROLES and self._shape.is_between_firms:
@@ -274,3 +362,13 @@ class _Matcher:
         # A name in a slot that is neither subject nor value must be known to be of the slot's kind.
         referents = [(head, units[head].referent) for head in heads]
         return [head + 1 for head, it in referents if it and it.is_known_as(kinds)]
+
+
+_STEPS: dict[type, Callable[[_Matcher, Any, int, _Filled], list[_Partial]]] = {
+    Sequence: _Matcher._sequence,
+    Choice: _Matcher._choice,
+    Word: _Matcher._word,
+    Phrases: _Matcher._phrases,
+    PatternSlot: _Matcher._slot,
+    Marker: _Matcher._marker,
+}

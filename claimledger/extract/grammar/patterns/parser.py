@@ -1,7 +1,8 @@
 """The text of a pattern, read into a tree. docs/rule-packs.md gives the syntax."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple, TypeAlias
@@ -19,7 +20,6 @@ FILLERS = ("other", "word", "words", "someone", "range")
 # Kinds that a slot may ask for, though no predicate's value is of them.
 _WRITTEN = WRITTEN | {"calling", "mark"}
 BE_FORMS = words("be") | {"remains", "remained"}
-_COMMON_SIGNS = frozenset([*",.:;()–", "'s", "<date>"])
 _DEEPEST = 12
 _LONGEST = 600
 _MOST_PHRASES = 500
@@ -51,12 +51,42 @@ class PatternSlot(NamedTuple):
     kind: str
 
 
-class Sequence(NamedTuple):
-    parts: "tuple[Node, ...]"
+class _Branch:
+    """A node made of others. Patterns share their nodes, so one is known by its identity.
+
+    `size` counts its pieces, and `has_blanks` says whether any of them is a `Blank`.
+    """
+
+    __slots__ = ("children", "has_blanks", "size")
+
+    def __init__(self, children: "tuple[Node, ...]") -> None:
+        self.children, self.size, self.has_blanks = children, 1, False
+        for each in children:
+            if isinstance(each, _Branch):
+                self.size += each.size
+                self.has_blanks |= each.has_blanks
+            else:
+                self.size += 1
+                self.has_blanks |= isinstance(each, Blank)
 
 
-class Choice(NamedTuple):
-    options: "tuple[Node, ...]"
+class Sequence(_Branch):
+    """Each of its `children` in turn."""
+
+    __slots__ = ()
+
+
+class Choice(_Branch):
+    """Any one of its `children`."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True)
+class Blank:
+    """A place in a template, for which `filled_in` puts another node."""
+
+    name: str
 
 
 class Marker(NamedTuple):
@@ -69,38 +99,49 @@ class Marker(NamedTuple):
     text: str
 
 
-Node: TypeAlias = Word | Phrases | PatternSlot | Sequence | Choice | Marker
+Node: TypeAlias = Word | Phrases | PatternSlot | Sequence | Choice | Marker | Blank
 EMPTY = Sequence(())
 BE, GAP = Marker("be"), Marker("...")
-# What `$name` can stand for: a class of words, another pattern, or one already read.
-Names = Mapping[str, frozenset[str] | str | Node]
 
 
-class _Known(NamedTuple):
-    given: Names
-    # Each macro is read once, or macros that repeat each other would take for ever.
-    read: dict[str, Node]
+class Names:
+    """What each `$name` stands for: a class of words, another pattern, or one already read."""
+
+    def __init__(self, given: Mapping[str, frozenset[str] | str | Node]) -> None:
+        self.given = given
+        # Each macro and pattern is read once, or macros that repeat each other would take for ever.
+        self.read: dict[str, Node] = {}
 
 
 def parse(pattern: str, names: Names) -> Node:
     """The tree of a pattern. Raises `InputError` if it is malformed or too large."""
-    return _parse(pattern, _Known(names, {}), 0)
+    if pattern not in names.read:
+        names.read[pattern] = _parse(pattern, names, 0)
+    return names.read[pattern]
 
 
-def _parse(pattern: str, names: _Known, depth: int) -> Node:
+def filled_in(node: Node, fillings: dict[Node, Node]) -> Node:
+    """A template with a node for each `Blank`. What it makes on the way is added to `fillings`."""
+    if isinstance(node, Blank):
+        return fillings[node]
+    if not (isinstance(node, _Branch) and node.has_blanks):
+        return node
+    if node not in fillings:
+        parts = [filled_in(each, fillings) for each in node.children]
+        fillings[node] = sequence(parts) if isinstance(node, Sequence) else Choice(tuple(parts))
+    return fillings[node]
+
+
+def _parse(pattern: str, names: Names, depth: int) -> Node:
     if len(pattern) > _LONGEST:
         raise InputError(f"the pattern has over {_LONGEST} characters; split it")
     node = _group(iter(_PIECE.findall(pattern)), "", names, depth)
-    if _size(node) > _MOST_PIECES:
+    if isinstance(node, _Branch) and node.size > _MOST_PIECES:
         raise InputError(f"with its macros, the pattern has over {_MOST_PIECES:,} pieces; split it")
     return node
 
 
-def _size(node: Node) -> int:
-    return 1 + sum(map(_size, children(node)))
-
-
-def _group(pieces: Iterator[str], closer: str, names: _Known, depth: int) -> Node:
+def _group(pieces: Iterator[str], closer: str, names: Names, depth: int) -> Node:
     if depth > _DEEPEST:
         raise InputError("the pattern is nested too deeply, or a macro uses itself; simplify it")
     options: list[list[Node]] = [[]]
@@ -122,7 +163,7 @@ def _group(pieces: Iterator[str], closer: str, names: _Known, depth: int) -> Nod
     return _choice([sequence(parts) for parts in options])
 
 
-def _leaf(piece: str, names: _Known, depth: int) -> Node:
+def _leaf(piece: str, names: Names, depth: int) -> Node:
     if piece in (")", "]", "{", "}"):
         raise InputError(f"{piece} has no partner; balance the brackets")
     if piece[0] == "{":
@@ -137,10 +178,15 @@ def _leaf(piece: str, names: _Known, depth: int) -> Node:
             named = names.read[piece] = _parse(named, names, depth + 1)
         return named
     if piece.endswith("'s") and len(piece) > 2:
-        return Sequence((_leaf(piece[:-2], names, depth), Word(frozenset(["'s"]))))
+        return Sequence((_leaf(piece[:-2], names, depth), _word("'s")))
     if piece in ("be", "..."):
         return Marker(piece)
-    return Word(frozenset([piece.removeprefix("\\").lower()]))
+    return _word(piece.removeprefix("\\").lower())
+
+
+@lru_cache(maxsize=8192)
+def _word(spelling: str) -> Word:
+    return Word(frozenset([spelling]))
 
 
 def _slot(piece: str) -> PatternSlot:
@@ -167,19 +213,24 @@ def phrases(listed: frozenset[str]) -> Node:
     split = [phrase.split() for phrase in sorted(listed) if " " in phrase]
     if len(split) > _MOST_LISTED:
         return _choice([Phrases(frozenset(map(tuple, split))), Word(listed)])
-    longer = [sequence([Word(frozenset([word])) for word in phrase]) for phrase in split]
+    longer = [sequence([*map(_word, phrase)]) for phrase in split]
     return _choice([*longer, Word(listed)])
 
 
 def sequence(parts: list[Node]) -> Node:
     """A node for these parts in turn, with nested sequences flattened."""
-    flat = [
-        each for part in parts for each in (part.parts if isinstance(part, Sequence) else [part])
-    ]
+    flat: list[Node] = []
+    for part in parts:
+        if isinstance(part, Sequence):
+            flat += part.children
+        else:
+            flat.append(part)
     return flat[0] if len(flat) == 1 else Sequence(tuple(flat))
 
 
 def _choice(options: list[Node]) -> Node:
+    if len(options) == 1:
+        return options[0]
     single = frozenset().union(*(each.spellings for each in options if isinstance(each, Word)))
     merged = [each for each in options if not isinstance(each, Word)] + [Word(single)] * bool(
         single
@@ -188,21 +239,13 @@ def _choice(options: list[Node]) -> Node:
 
 
 def children(node: Node) -> tuple[Node, ...]:
-    return (
-        node.parts
-        if isinstance(node, Sequence)
-        else node.options
-        if isinstance(node, Choice)
-        else ()
-    )
+    return node.children if isinstance(node, _Branch) else ()
 
 
-def slots(node: Node) -> list[PatternSlot]:
-    return (
-        [node]
-        if isinstance(node, PatternSlot)
-        else [s for each in children(node) for s in slots(each)]
-    )
+@lru_cache(maxsize=4096)
+def slots(node: Node) -> frozenset[PatternSlot]:
+    own = frozenset([node] if isinstance(node, PatternSlot) else ())
+    return own.union(*map(slots, children(node)))
 
 
 def spellings(node: Node) -> frozenset[str]:
@@ -221,7 +264,7 @@ def spell_out(node: Node) -> list[str]:
         return sorted(node.spellings)
     if isinstance(node, Phrases):
         return []  # the `Word` beside it has each of them whole
-    if isinstance(node, PatternSlot | Marker):
+    if not isinstance(node, _Branch):
         raise InputError("a noun or label is plain words; put slots in clauses or phrases")
     spelt = [spell_out(each) for each in children(node)]
     if isinstance(node, Choice):
@@ -232,51 +275,3 @@ def spell_out(node: Node) -> list[str]:
         if len(found) > _MOST_PHRASES:
             raise InputError(f"it stands for over {_MOST_PHRASES} phrases; split it")
     return found
-
-
-def needs(node: Node, signs: Callable[[PatternSlot], frozenset[str]]) -> list[frozenset[str]]:
-    """What a sentence must contain to match `node`: one item from each returned set, rarest first.
-
-    An item is a word, or a symbol such as "<date>". `signs` gives the items that can fill a slot.
-    """
-    if isinstance(node, Word):
-        return [node.spellings]
-    if isinstance(node, Phrases):
-        return [frozenset(phrase[end] for phrase in node.listed) for end in (0, -1)]
-    if isinstance(node, PatternSlot):
-        return [signs(node)] if signs(node) else []
-    if isinstance(node, Marker):
-        return [BE_FORMS] if node == BE else []
-    found = [needs(each, signs) for each in children(node)]
-    if isinstance(node, Sequence):
-        return sorted((each for part in found for each in part), key=_frequency)
-    ranks = range(3 if all(found) else 0)
-    return [frozenset().union(*(option[: rank + 1][-1] for option in found)) for rank in ranks]
-
-
-def openings(node: Node, signs: Callable[[PatternSlot], frozenset[str]]) -> frozenset[str] | None:
-    """The words or symbols with which a match of `node` can start, or None if any can.
-
-    The set includes "" if the match may be empty.
-    """
-    if isinstance(node, Word):
-        return node.spellings
-    if isinstance(node, Phrases):
-        return frozenset(phrase[0] for phrase in node.listed)
-    if isinstance(node, PatternSlot | Marker):
-        return signs(node) or None if isinstance(node, PatternSlot) else None
-    is_choice = isinstance(node, Choice)
-    found = frozenset() if is_choice else frozenset([""])
-    for child in children(node):
-        if (own := openings(child, signs)) is None:
-            return None
-        found = (found if is_choice else found - {""}) | own
-        if not is_choice and "" not in own:
-            break
-    return found
-
-
-@lru_cache(maxsize=4096)
-def _frequency(spellings: frozenset[str]) -> int:
-    common = words("prepositions", "determiners", "be", "joiners", "auxiliaries") | _COMMON_SIGNS
-    return len(spellings) + 1000 * sum(it in common or it[:5] == "<name" for it in spellings)

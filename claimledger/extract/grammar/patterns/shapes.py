@@ -1,19 +1,20 @@
 """Expands a predicate's rules and nouns into all the patterns (`Shape`s) that can match it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import msgspec
+from msgspec.structs import replace
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import all_forms, is_participle, participle
 from claimledger.errors import InputError
-from claimledger.extract.grammar.patterns import parser
+from claimledger.extract.grammar.patterns import parser, signs
 from claimledger.extract.grammar.patterns.parser import (
     BE,
     EMPTY,
     GAP,
+    Blank,
     Choice,
     Names,
     Node,
@@ -22,18 +23,17 @@ from claimledger.extract.grammar.patterns.parser import (
     Sequence,
     Word,
 )
+from claimledger.extract.grammar.patterns.signs import Roles, Signs
 from claimledger.extract.grammar.syntax.chains import Voice
-from claimledger.extract.grammar.syntax.spans import OFFICES
-from claimledger.extract.grammar.syntax.titles import TITLE
-from claimledger.extract.grammar.syntax.trade.industries import OPENING_A_TRADE
-from claimledger.extract.grammar.syntax.units import ADDRESS, DATE, NAME
-from claimledger.extract.kinds import ANY, NAMED, NAMES, ORG, PERSON, PLACE, UNITS, Kinds
+from claimledger.extract.kinds import ANY, ORG, PERSON, PLACE, Kinds
 from claimledger.extract.rules import constructions
 from claimledger.extract.rules.pack import Pack, PackedPredicate, Rule
 
+_AT = "[located|situated|based] [in|at]"
+_BLANKS = {name: Blank(name) for name in ("noun", "holder", "owner", "at")}
 
-@dataclass(frozen=True, eq=False)
-class Shape:
+
+class Shape(msgspec.Struct, frozen=True, eq=False, dict=True):
     """One compiled pattern, with the predicate and the rule that it came from.
 
     `body` is what is matched against a sentence. In a clause pattern, the slot before the verb is
@@ -42,6 +42,7 @@ class Shape:
 
     predicate: str
     packed: PackedPredicate
+    roles: Roles
     rule_name: str
     rule: Rule
     body: Node
@@ -54,19 +55,16 @@ class Shape:
     is_instance: bool = False
 
     def kinds_for(self, slot: PatternSlot) -> Kinds:
-        if slot.kind:
-            return NAMED.get(slot.kind) or (ANY if slot.kind == "other" else frozenset([slot.kind]))
-        return self.packed.subject_kinds if slot.name == "subject" else self.packed.value_kinds
+        return self.roles.kinds_for(slot)
 
-    @cached_property
-    def needs(self) -> list[frozenset[str]]:
+    def needs(self) -> list[Signs]:
         """Sets of words or symbols. To match, a sentence must contain an item from each set."""
-        return parser.needs(self.body, self._signs_in)
+        return signs.needs(self.body, self.roles)
 
     @cached_property
-    def first(self) -> frozenset[str] | None:
+    def first(self) -> Signs | None:
         """The words, or sorts of unit, with which a match can start. None if any can."""
-        return parser.openings(self.body, self._signs_opening)
+        return signs.openings(self.body, self.roles)
 
     @cached_property
     def is_timed(self) -> bool:
@@ -87,49 +85,14 @@ class Shape:
         """Every word that the pattern spells out."""
         return parser.spellings(self.body)
 
-    def _signs_in(self, slot: PatternSlot) -> frozenset[str]:
-        if slot.name == "value" and self.packed.values:
-            # A spelling may be several words, or one name.
-            spellings = [each for spelt in self.packed.values.values() for each in spelt]
-            return frozenset([*spellings, *(each.split()[0] for each in spellings)])
-        kinds = self.kinds_for(slot)
-        if kinds == {"office"}:
-            return OFFICES | {"executive", "general", "member"}
-        if kinds == {"title"}:
-            return frozenset([TITLE])
-        if kinds == {"calling"}:
-            return words("callings", "callings_of_a_sector")
-        if kinds == {"mark"}:
-            return frozenset([NAME])
-        if not kinds <= UNITS | NAMES | {"range"}:
-            return frozenset()
-        signs = {f"<{kind}>" for kind in kinds & UNITS}
-        if kinds & NAMES:
-            signs.add(known_as(kinds) if slot.kind and kinds != ANY else NAME)
-            signs |= {ADDRESS} if kinds >= PLACE else set()
-        return frozenset(signs | ({DATE} if "range" in kinds else set()))
-
-    def _signs_opening(self, slot: PatternSlot) -> frozenset[str]:
-        kinds = self.kinds_for(slot)
-        if kinds == {"office"}:
-            return self._signs_in(slot) | words("office_modifiers")
-        if kinds in ({"trade"}, {"calling"}):
-            return OPENING_A_TRADE
-        return self._signs_in(slot)
-
 
 def included(shape: Shape, name: str, packed: PackedPredicate) -> Shape:
     """A pattern of another predicate, as one of the predicate that `includes` that one."""
     if not (packed.flag and shape.packed.values):
-        return replace(shape, predicate=name, packed=packed)
+        return replace(shape, predicate=name, packed=packed, roles=Roles.of(packed))
     spellings = tuple(each for spelt in shape.packed.values.values() for each in spelt)
-    packed = msgspec.structs.replace(shape.packed, values={packed.flag: spellings})
-    return replace(shape, predicate=name, packed=packed, is_instance=True)
-
-
-def known_as(kinds: Kinds) -> str:
-    """The symbol under which `Sieve` indexes a name known to be of these kinds: "<name person>"."""
-    return f"<name {' '.join(sorted(kinds))}>"
+    packed = replace(shape.packed, values={packed.flag: spellings})
+    return replace(shape, predicate=name, packed=packed, roles=Roles.of(packed), is_instance=True)
 
 
 class Label(msgspec.Struct, frozen=True):
@@ -157,8 +120,9 @@ def shapes_of(pack: Pack, name: str, packed: PackedPredicate, names: Names) -> I
 
     `packed` is the predicate's definition, which may be in an earlier pack than these rules.
     """
+    roles = Roles.of(packed)
     for rule_name, rule in pack.predicates[name].rules.items():
-        blank = Shape(name, packed, rule_name, rule, EMPTY, is_about_topic=rule.implied)
+        blank = Shape(name, packed, roles, rule_name, rule, EMPTY, is_about_topic=rule.implied)
         for field in ("clauses", "phrases"):
             for pattern in getattr(rule, field):
                 with pack.at("predicates", name, "rules", rule_name, field, pattern):
@@ -191,23 +155,29 @@ def _constructed(
         "recalled": is_office and not packed.timeless,
     }
     is_located = kinds[holder] <= PLACE | {"address"}
-    macros, groups = constructions.parsed()
-    own: dict[str, str | Node] = {
-        "noun": parser.phrases(nouns),
-        "holder": PatternSlot(holder, ""),
-        "owner": PatternSlot(owner, ""),
-        "at": "[located|situated|based] [in|at]" if is_located else EMPTY,
+    known, roles = _for_templates(names), Roles.of(packed)
+    fillings: dict[Node, Node] = {
+        _BLANKS["noun"]: parser.phrases(nouns),
+        _BLANKS["holder"]: PatternSlot(holder, ""),
+        _BLANKS["owner"]: PatternSlot(owner, ""),
+        _BLANKS["at"]: parser.parse(_AT, known) if is_located else EMPTY,
     }
-    known: Names = {**names, **macros, **own}
-    for group in (group for group in groups if wanted[group]):
-        for rule_name, rule in groups[group].items():
+    for group, rules in constructions.parsed().groups.items():
+        for rule_name, rule in rules.items() if wanted[group] else ():
             label = rule_name if holder == "value" else f"{rule_name}_inverse"
+            is_about_topic = group == "implied"
             blank = Shape(
-                name, packed, label, rule, EMPTY, is_about_topic=group == "implied", is_noun=True
+                name, packed, roles, label, rule, EMPTY, is_about_topic=is_about_topic, is_noun=True
             )
             for pattern in (*rule.clauses, *rule.phrases):
-                node = parser.parse(pattern, known)
+                node = parser.filled_in(parser.parse(pattern, known), fillings)
                 yield from _read(blank, node, pattern in rule.clauses, passive=False)
+
+
+@lru_cache(maxsize=1)
+def _for_templates(names: Names) -> Names:
+    """A pack's names with those of the templates, which are so read once for all of its nouns."""
+    return Names({**names.given, **constructions.parsed().macros, **_BLANKS})
 
 
 def _read(blank: Shape, node: Node, is_clause: bool, *, passive: bool = True) -> Iterator[Shape]:
@@ -216,20 +186,20 @@ def _read(blank: Shape, node: Node, is_clause: bool, *, passive: bool = True) ->
     Raises `InputError` if the pattern requires no word, or is a clause that does not start with a
     slot and a verb.
     """
-    needs = replace(blank, body=node).needs
-    if all(any(sign.startswith("<name") for sign in signs) for signs in needs):
+    parts = node.children if isinstance(node, Sequence) else (node,)
+    if not any(signs.is_telling(it) for part in parts for it in signs.needs(part, blank.roles)):
         raise InputError("the pattern has no word that a match must have; add one")
     if not is_clause:
         yield replace(blank, body=node)
         return
-    parts = node.parts if isinstance(node, Sequence) else (node,)
     leading, rest = parts[0], list(parts[1:])
     if not isinstance(leading, PatternSlot) or not rest or rest == [BE]:
         raise InputError("a clause is a slot and then a verb, as in `{subject} work at {value}`")
     if rest[0] == BE:
         body = parser.sequence(rest[1:])
-        is_passive = not blank.is_noun and all(map(_is_predicative, _first_words(body) or [""]))
-        is_passive |= all(map(is_participle, _first_words(body) or [""]))
+        is_passive = all(
+            map(is_participle if blank.is_noun else _is_predicative, _first_words(body) or [""])
+        )
         yield replace(blank, body=body, leading=leading, voice="passive" if is_passive else "role")
         return
     body = parser.sequence([_inflected(rest[0], all_forms), *rest[1:]])
@@ -238,12 +208,16 @@ def _read(blank: Shape, node: Node, is_clause: bool, *, passive: bool = True) ->
         len(rest) > 1 and isinstance(rest[1], PatternSlot) and rest[1].name in parser.ROLES
     )
     if passive and is_transitive and isinstance(rest[1], PatternSlot):
-        verb = _inflected(rest[0], lambda verbs: frozenset(map(participle, verbs)))
+        verb = _inflected(rest[0], _participles)
         agent: Node = Sequence((GAP, Word(frozenset(["by"])), leading))
         if leading.name not in parser.ROLES:
             agent = EMPTY if len(rest) == 2 else Choice((agent, EMPTY))
         tail: list[Node] = [agent, *rest[2:]] if agent is not EMPTY else []
         yield replace(blank, body=parser.sequence([verb, *tail]), leading=rest[1], voice="passive")
+
+
+def _participles(verbs: frozenset[str]) -> frozenset[str]:
+    return frozenset(map(participle, verbs))
 
 
 def _is_predicative(word: str) -> bool:
@@ -256,12 +230,13 @@ def _first_words(node: Node) -> list[str]:
         return list(node.spellings)
     if isinstance(node, Phrases):
         return [phrase[0] for phrase in node.listed]
-    found = [_first_words(each) for each in parser.children(node)]
     if isinstance(node, Sequence):
-        return found[0] if found else []
+        return _first_words(node.children[0]) if node.children else []
+    found = [_first_words(each) for each in parser.children(node)]
     return [word for each in found for word in each] if all(found) else []
 
 
+@lru_cache(maxsize=1024)
 def _inflected(node: Node, inflect: Callable[[frozenset[str]], frozenset[str]]) -> Node:
     if isinstance(node, Word):
         return Word(inflect(node.spellings))
@@ -271,7 +246,7 @@ def _inflected(node: Node, inflect: Callable[[frozenset[str]], frozenset[str]]) 
         )
         return Phrases(frozenset(forms))
     if isinstance(node, Choice):
-        return Choice(tuple(_inflected(option, inflect) for option in node.options))
-    if isinstance(node, Sequence) and node.parts:
-        return Sequence((_inflected(node.parts[0], inflect), *node.parts[1:]))
+        return Choice(tuple(_inflected(option, inflect) for option in node.children))
+    if isinstance(node, Sequence) and node.children:
+        return Sequence((_inflected(node.children[0], inflect), *node.children[1:]))
     raise InputError("a verb has to follow the first slot; write its plain form, or `be`")

@@ -4,10 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from claimledger.extract.grammar.patterns.shapes import Shape, known_as
+from claimledger.extract.grammar.patterns.shapes import Shape
+from claimledger.extract.grammar.patterns.signs import Signs, frequency, known_as
+from claimledger.extract.grammar.syntax.spans import NUMBER
 from claimledger.extract.grammar.syntax.titles import TITLE, title_starts
 from claimledger.extract.grammar.syntax.units import NAME, ROUGH, Units
 from claimledger.extract.kinds import NAMED, Kinds, passes_for
+
+_SAME = ROUGH | {"<quantity>": NUMBER}
 
 
 @cache
@@ -24,55 +28,67 @@ class Sieve:
     """An index of patterns by the words that they need.
 
     Each set in any `Shape.needs` is given a bit, which is on for a sentence that contains an item
-    of the set. A pattern is tried only if all of its bits are on.
+    of the set. A pattern is tried only if all of its bits are on. To find those quickly, each
+    pattern has a bit too, which is on for the signs of its two rarest sets.
     """
 
     def __init__(self, shapes: Sequence[Shape]) -> None:
         self.shapes = shapes
-        bits: dict[frozenset[str], int] = {}
-        self._needed = [
-            sum(1 << bits.setdefault(each, len(bits)) for each in set(shape.needs))
-            for shape in shapes
-        ]
-        met: dict[str, int] = defaultdict(int)
-        for signs, bit in bits.items():
-            for sign in signs:
-                met[sign] |= 1 << bit
-        self._met = dict(met)
-        cued: dict[str, list[int]] = defaultdict(list)
+        self._needed: list[int] = []
+        bits: dict[Signs, int] = {}
+        cued: dict[Signs, int] = defaultdict(int)
         for order, shape in enumerate(shapes):
-            for sign in shape.needs[0]:
-                cued[sign].append(order)
-        self._cued = dict(cued)
+            needs = sorted(dict.fromkeys(shape.needs()), key=frequency)
+            self._needed.append(sum(1 << bits.setdefault(each, len(bits)) for each in needs))
+            cued[needs[0]] |= 1 << order
+            cued[needs[:2][-1]] |= 1 << (len(shapes) + order)
+        # For each sign: the bits of the rarest sets, those of the next rarest, and the sets' own.
+        self._bits: dict[str, int] = {}
+        for signs, bit in bits.items():
+            own = cued[signs] | 1 << (2 * len(shapes) + bit)
+            for sign in signs:
+                self._bits[sign] = self._bits[sign] | own if sign in self._bits else own
 
-    def candidates(self, units: Units, is_lax: bool) -> Iterator[tuple[Shape, list[int]]]:
+    def candidates(self, units: Units, is_lax: bool) -> Iterator[tuple[Shape, Sequence[int]]]:
         """The patterns that could match, in the packs' order, each with its possible starts.
 
         With `is_lax`, a name counts as every kind that it might be, not only those it is known to
         be.
         """
-        places: dict[str, list[int]] = defaultdict(list)
-        for index, unit in enumerate(units):
-            places[unit.word].append(index)
-            if unit.symbol == NAME:
-                # A name's slot can start at its description: "the Dutch engineer Ana Roe".
-                for sign in _signs(unit.referent.kinds if unit.referent else None, is_lax):
-                    places[sign] += range(unit.lead, index + 1)
-            elif unit.symbol != unit.word:
-                places[ROUGH.get(unit.symbol, unit.symbol)].append(index)
-                for word in unit.when.preposition.split() if unit.when else ():
-                    places[word].append(index)
-        if titles := title_starts(units):
-            places[TITLE] = titles
-        missing = -1
-        for sign in places.keys() & self._met.keys():
-            missing &= ~self._met[sign]
-        needed = self._needed
-        cued = (self._cued[sign] for sign in places.keys() & self._cued.keys())
-        for order in sorted({it for orders in cued for it in orders if not needed[it] & missing}):
+        places, found, count = _places(units, is_lax), 0, len(self.shapes)
+        for sign in places.keys() & self._bits.keys():
+            found |= self._bits[sign]
+        cued, missing = found & (found >> count) & ((1 << count) - 1), ~(found >> 2 * count)
+        orders = []
+        while cued:
+            order = cued.bit_length() - 1
+            cued ^= 1 << order
+            if not self._needed[order] & missing:
+                orders.append(order)
+        for order in reversed(orders):
             shape = self.shapes[order]
             if shape.first is None:
-                yield shape, list(range(len(units)))
-            else:
-                starts = {it for sign in shape.first.intersection(places) for it in places[sign]}
-                yield shape, sorted(starts)
+                yield shape, range(len(units))
+            elif signs := shape.first.intersection(places):
+                yield shape, sorted({it for sign in signs for it in places[sign]})
+
+
+def _places(units: Units, is_lax: bool) -> dict[str, list[int]]:
+    """The indexes at which each sign is found."""
+    places: dict[str, list[int]] = defaultdict(list)
+    for index, unit in enumerate(units):
+        symbol = unit.symbol
+        places[unit.word].append(index)
+        if symbol == NAME:
+            # A name's slot can start at its description: "the Dutch engineer Ana Roe".
+            for sign in _signs(unit.referent.kinds if unit.referent else None, is_lax):
+                places[sign] += range(unit.lead, index + 1)
+        elif symbol != unit.word:
+            places[_SAME.get(symbol, symbol)].append(index)
+            for word in unit.when.preposition.split() if unit.when else ():
+                places[word].append(index)
+        elif "0" < symbol < ":":  # it starts with a digit
+            places[NUMBER].append(index)
+    if titles := title_starts(units):
+        places[TITLE] = titles
+    return places

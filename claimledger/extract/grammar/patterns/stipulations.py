@@ -6,6 +6,8 @@ from claimledger.errors import InputError
 from claimledger.extract.grammar.patterns import parser
 from claimledger.extract.grammar.patterns.parser import Names
 from claimledger.extract.grammar.patterns.shapes import Shape, nouns_of
+from claimledger.extract.grammar.patterns.signs import Roles, needs
+from claimledger.extract.grammar.syntax.spans import NUMBER
 from claimledger.extract.rules.pack import Pack, PackedPredicate, Rule
 
 _OF_IT = "[(of|for|under) (this|that|our) (agreement|contract|lease|deal|loan|facility)]"
@@ -37,6 +39,7 @@ _CONSTRUCTIONS = {
 
 def term_shapes(pack: Pack, name: str, packed: PackedPredicate, names: Names) -> Iterator[Shape]:
     """Every pattern that one pack gives for a predicate whose subject is an agreement."""
+    roles = Roles.of(packed)
     for rule_name, rule in pack.predicates[name].rules.items():
         with pack.at("predicates", name, "rules", rule_name):
             if rule.clauses:
@@ -48,12 +51,12 @@ def term_shapes(pack: Pack, name: str, packed: PackedPredicate, names: Names) ->
                     raise InputError(
                         "the agreement is found from the sentence; leave out {subject}"
                     )
-                if not Shape(name, packed, rule_name, rule, body).needs:
+                if all(NUMBER in each for each in needs(body, roles)):
                     raise InputError("the pattern has no word that a match must have; add one")
-            yield Shape(name, packed, rule_name, rule, body)
+            yield Shape(name, packed, roles, rule_name, rule, body)
     if nouns := nouns_of(pack, name, "nouns", names):
         old = parser.PatternSlot("", min(packed.value_kinds, default="word"))
-        known: Names = {"noun": parser.phrases(nouns), "old": old}
+        known = Names({"noun": parser.phrases(nouns), "old": old})
         for rule_name, rule in _CONSTRUCTIONS.items():
             for pattern in rule.phrases:
-                yield Shape(name, packed, rule_name, rule, parser.parse(pattern, known))
+                yield Shape(name, packed, roles, rule_name, rule, parser.parse(pattern, known))

@@ -5,7 +5,7 @@ can end (exclusive). An empty list means no match.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_gerund, is_participle
@@ -17,6 +17,8 @@ from claimledger.extract.grammar.syntax.titles import title
 from claimledger.extract.grammar.syntax.units import DATE, NAME, NATIONALITY, Unit, Units
 from claimledger.extract.kinds import PERSON
 
+# The symbol under which `Sieve` indexes what `number` may match.
+NUMBER = "<number>"
 OFFICES = words("offices") | {"head", "owner", "partner", "editor", "publisher", "principal"}
 _OFFICE_MODIFIERS = words("office_modifiers") - words("formerly")
 _SIDE = frozenset("in on at with as from to near under of for after during into aged".split())
@@ -189,11 +191,11 @@ def code(units: Units, start: int) -> list[int]:
     return [end] if _CODE.fullmatch(written) else []
 
 
-def one_of(units: Units, start: int, phrases: Iterable[str]) -> list[int]:
+def one_of(units: Units, start: int, phrases: Container[str]) -> list[int]:
     """The ends of those of the `phrases` that start here."""
     ahead = [unit.word for unit in units[start : start + 6]]
-    spelt = {" ".join(ahead[:length]): start + length for length in range(1, len(ahead) + 1)}
-    return sorted({spelt[phrase] for phrase in phrases if phrase in spelt})
+    lengths = range(1, len(ahead) + 1)
+    return [start + length for length in lengths if " ".join(ahead[:length]) in phrases]
 
 
 def number(units: Units, start: int) -> list[int]:
