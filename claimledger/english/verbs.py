@@ -74,10 +74,12 @@ def is_past(word: str) -> bool:
     return word in _PASTS or _is_regular(word)
 
 
+@lru_cache(maxsize=65_536)
 def is_participle(word: str) -> bool:
     return word in _PARTICIPLES or _is_regular(word)
 
 
+@lru_cache(maxsize=65_536)
 def is_gerund(word: str) -> bool:
     return (
         word.endswith("ing")

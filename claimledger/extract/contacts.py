@@ -12,6 +12,7 @@ from claimledger.algebra.updates import ANY, ENDS
 from claimledger.extract.grammar.literals import Literal, contact_literals
 from claimledger.extract.grammar.syntax.sentences import setting_at
 from claimledger.extract.languages import Language, compiled, languages
+from claimledger.extract.regexes import regex
 from claimledger.model.claims import NO_QUALIFIERS, Draft
 from claimledger.model.sources import Source
 from claimledger.model.values import typed_value
@@ -20,11 +21,11 @@ from claimledger.results import Entity, FrozenMap
 # In characters, on each side of a value.
 _REACH = 200
 _MOST_VALUES = 20
-_STOP = re.compile(r"(?<!\bNr)(?<!\b[Tt]el)[.!?](?=\s|\Z)|[。！？।؟]|(?<![:：\s])[ \t]*\n")
-_CLAUSE_END = re.compile(r"[,;:、，；：،(（!¡]|\s[-–—]\s")
-_IN_QUOTES = re.compile(r"[„“«「『‚][^“”»」』‘]*\Z|»[^«]*\Z|(?<!\w)'[^']*\Z")
-_CLOSED_QUOTES = re.compile(r'„[^“”"]*[“”"]|“[^”]*”|«[^»]*»|»[^«]*«|"[^"]*"')
-_QUESTION = re.compile(r"[^,;、，]*(?:[?？؟]|[吗嗎]。?)\s*\Z")
+_STOP = regex(r"(?<!\bNr)(?<!\b[Tt]el)[.!?](?=\s|\Z)|[。！？।؟]|(?<![:：\s])[ \t]*\n")
+_CLAUSE_END = regex(r"[,;:、，；：،(（!¡]|\s[-–—]\s")
+_IN_QUOTES = regex(r"[„“«「『‚][^“”»」』‘]*\Z|»[^«]*\Z|(?<!\w)'[^']*\Z")
+_CLOSED_QUOTES = regex(r'„[^“”"]*[“”"]|“[^”]*”|«[^»]*»|»[^«]*«|"[^"]*"')
+_QUESTION = regex(r"[^,;、，]*(?:[?？؟]|[吗嗎]。?)\s*\Z")
 _PUNCTUATION = r"[\s:：=,、，*<(（—–-]"
 
 

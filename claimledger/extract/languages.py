@@ -8,8 +8,10 @@ from typing import Literal
 
 import msgspec
 
+from claimledger.extract.regexes import regex
+
 _NOTHING = "(?!)"
-_ENGLISH = re.compile(
+_ENGLISH = regex(
     r"\b(?:I|(?i:the|my|and|we|has|have|had|with|she|his|they|it|our|are|were|this|that|not|never"
     r"|does|did|from|would|might|[a-z]+n['’]t|(?:lives|works|moved|born) (?:in|at|to|on|for)))\b"
 )

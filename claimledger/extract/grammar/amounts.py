@@ -17,6 +17,7 @@ from claimledger.extract.grammar.numerals import (
     any_of,
     number_in_words,
 )
+from claimledger.extract.regexes import regex
 from claimledger.model.quantities import CURRENCIES, read_money, read_number
 
 AmountKind = Literal["money", "percent", "quantity"]
@@ -43,7 +44,7 @@ _UNITS = (
 ).split()
 _SPELT = BELOW_A_HUNDRED | {"one hundred": 100}
 _SCALE_WORD = "|".join(SCALES)
-_AMOUNT = re.compile(
+_AMOUNT = regex(
     rf"""(?<![\w$£€₹¥₩])(?P<minus>(?<![^\s(])[-−])?
     (?:(?P<sign>{any_of(_SIGNS)})\s?(?P<late_minus>[-−])?)?
     (?P<figure>[0-9]{{1,3}}(?:(?(sign)\s|[\xa0\u202f])[0-9]{{3}}(?![0-9])){{1,6}}(?:[.,][0-9]+)?
@@ -55,7 +56,7 @@ _AMOUNT = re.compile(
         |(?P<unit>{any_of(_UNITS)})\b))?""",
     re.VERBOSE,
 )
-_INEXACT_BEFORE = re.compile(
+_INEXACT_BEFORE = regex(
     r"""(?:\b(?:about|around|approx(?:imately|\.)?|roughly|nearly|almost|circa|ca?\.|some|over
         |under|above|below|than|(?:at\s(?:least|most))|up\sto|close\sto|(?:excess|upwards|north
         |short|shy|region|order|minimum|maximum)\sof|exceed(?:s|ed|ing)?|estimated(?:\sat)?
@@ -63,33 +64,33 @@ _INEXACT_BEFORE = re.compile(
         |[~≈<>≤≥±]=?\s?|\+/-\s?)\Z""",
     re.VERBOSE | re.IGNORECASE,
 )
-_INEXACT_AFTER = re.compile(
+_INEXACT_AFTER = regex(
     r"""\+|-?ish\b|-(?:plus|odd)\b|\s?(?:±|\+/-)|,?\s(?:or\s(?:more|less|fewer|so|thereabouts
         |higher|lower|greater|above|below|over|under)|and\s(?:above|upwards)|give\sor\stake
         |at\s(?:least|most))\b""",
     re.VERBOSE,
 )
 # What would make the figure a part of a longer one: ".5%", "1/2%", "two hundred and five".
-_PART_BEFORE = re.compile(
+_PART_BEFORE = regex(
     rf"(?:(?<![^\W\d])\.|\d[/:]|\b(?:hundred|{_SCALE_WORD}|point|{'|'.join(TENS)})(?:\sand)?[\s-])\Z"
 )
-_PART_AFTER = re.compile(
+_PART_AFTER = regex(
     rf"\w|/\d|\s?[½¼¾]|\s(?i:(?:hundred|{_SCALE_WORD}|lakh|crore|cr|grand|bil|bill|mill)s?\b|\d/\d)"
     r"|\s(?:[A-Z][a-z]+\s){1,2}(?:dollar|peso|franc|pound)s\b|\sand\s\w{1,12}\scents\b"
 )
-_DURATION = re.compile(r"[\s-](?:year|month|week|day|hour|minute|second)s?\b")
-_LINK = re.compile(r"\s?(?P<dash>[-–—/])\s?|\s(?P<word>to|or|and)\s")
-_CHANGE = re.compile(
+_DURATION = regex(r"[\s-](?:year|month|week|day|hour|minute|second)s?\b")
+_LINK = regex(r"\s?(?P<dash>[-–—/])\s?|\s(?P<word>to|or|and)\s")
+_CHANGE = regex(
     r"\b(?:from|by|up|down|rose|risen|grew|grown|fell|fallen|(?:in|de)creased|climbed|jumped"
     r"|dropped|declined|slipped)\s\Z",
     re.IGNORECASE,
 )
-_SPREAD = re.compile(r"\b(?:rang\w{1,3}|var(?:y|ies|ied|ying)|anywhere)\sfrom\s\Z", re.IGNORECASE)
-_YEAR = re.compile(r"(?:19|20)\d\d")
-_THOUSANDS = re.compile(r",\d{3}")
-_CONTINENTAL = re.compile(r"\d{1,3}(?:\.\d{3})+,\d{1,2}|\d{1,3}(?:\.\d{3}){2,}|\d+,\d{1,2}")
-_INDIAN = re.compile(r"\d{1,2}(?:,\d\d)+,\d{3}(?:\.\d+)?")
-_POINT_OR_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d{3}")
+_SPREAD = regex(r"\b(?:rang\w{1,3}|var(?:y|ies|ied|ying)|anywhere)\sfrom\s\Z", re.IGNORECASE)
+_YEAR = regex(r"(?:19|20)\d\d")
+_THOUSANDS = regex(r",\d{3}")
+_CONTINENTAL = regex(r"\d{1,3}(?:\.\d{3})+,\d{1,2}|\d{1,3}(?:\.\d{3}){2,}|\d+,\d{1,2}")
+_INDIAN = regex(r"\d{1,2}(?:,\d\d)+,\d{3}(?:\.\d+)?")
+_POINT_OR_THOUSANDS = regex(r"[1-9]\d{0,2}\.\d{3}")
 _REACH = 32
 # A contract gives an amount twice: "Ten and 50/100 Dollars ($10.50)", "six (6%) percent".
 _NAMED_UNIT = (
@@ -99,13 +100,13 @@ _NAMED_UNIT = (
 _SPELT_OUT = rf"""(?P<words>{IN_WORDS})(?:\s+and\s+(?P<hundredths>[0-9]{{1,2}}|no|xx)/100(?:ths)?)?
     (?:[\s-]+(?P<unit>{_NAMED_UNIT}))?
     (?:\s+and\s+(?:(?P<cents>{IN_WORDS}|no)\s+cents?|(?:00|no|xx)/100))?"""
-_WORDS_FIRST = re.compile(
+_WORDS_FIRST = regex(
     rf"{_SPELT_OUT}\s*\(\s?(?P<figure>[^()]{{0,8}}?[0-9][^()]{{0,24}}?)\s?\)"
     rf"(?(unit)|(?:\s+(?P<late_unit>(?=dollar|per|euro|pound){_NAMED_UNIT}))?)",
     re.VERBOSE | re.IGNORECASE,
 )
-_WORDS_AFTER = re.compile(rf"\s*\(\s?{_SPELT_OUT}(?:\s+only)?\s?\)", re.VERBOSE | re.IGNORECASE)
-_MIXED_PERCENT = re.compile(r"(?:([0-9]{1,3})[\s-])?([0-9]/[1-9][0-9]?)\s?%")
+_WORDS_AFTER = regex(rf"\s*\(\s?{_SPELT_OUT}(?:\s+only)?\s?\)", re.VERBOSE | re.IGNORECASE)
+_MIXED_PERCENT = regex(r"(?:([0-9]{1,3})[\s-])?([0-9]/[1-9][0-9]?)\s?%")
 
 
 class Amount(NamedTuple):

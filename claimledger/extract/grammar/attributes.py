@@ -26,6 +26,7 @@ from claimledger.extract.grammar.syntax.spans import number
 from claimledger.extract.grammar.syntax.units import DATE, Dropped, Referent, Units, Unlike
 from claimledger.extract.grammar.values import written_value
 from claimledger.extract.kinds import AGREEMENT, PERSON
+from claimledger.extract.regexes import regex
 from claimledger.extract.rules.book import Rulebook
 from claimledger.extract.rules.pack import Pack, PackedPredicate, load
 from claimledger.model.reserved import ATTRIBUTE
@@ -46,10 +47,10 @@ _MACROS = {
     "changed": "(changed|increased|raised|reduced|lowered|cut|moved|extended|rose|fell)",
 }
 _AFTER_A_VALUE = frozenset(["", ".", ",", ";", "!", ")", "and", "but", "now", DATE])
-_RATE = re.compile(r"(?:a|an|per|each) (year|annum|month|week|day|hour|quarter)\b")
+_RATE = regex(r"(?:a|an|per|each) (year|annum|month|week|day|hour|quarter)\b")
 _PERIODS = {"year": "annual", "annum": "annual", "day": "daily"}
-_YEARLY = re.compile(r"year|annual|anniversary|birthday|reference date", re.IGNORECASE)
-_NAME = re.compile(r"[a-z]{2,}(?:_[a-z]+){0,5}")
+_YEARLY = regex(r"year|annual|anniversary|birthday|reference date", re.IGNORECASE)
+_NAME = regex(r"[a-z]{2,}(?:_[a-z]+){0,5}")
 _TELLS_NOTHING = ("current", "new", "present", "latest")
 
 

@@ -20,6 +20,7 @@ from claimledger.english.dates.readings import (
 )
 from claimledger.english.dates.spans import Span, shifted
 from claimledger.english.dates.words import PREPOSITIONS
+from claimledger.extract.regexes import regex
 from claimledger.model.time import DAY, Time, calendar_time
 
 # A "vague" date is there, but says too little to be a bound: "before 1990", "in the 1930s".
@@ -64,12 +65,12 @@ _BEFORE_A_BARE_DATE = frozenset(
 _DETERMINERS = frozenset("the a an his her its their our my every each".split())
 _NEAR = 120 * DAY
 _REACH = 16
-_AT_ONCE = re.compile(r"\b(?:[Ee]ffective\s+immediately|[Ww]ith\s+immediate\s+effect)\b")
-_OPEN_END = re.compile(r" ?[–—-] ?(?=\)|$)")
-_FULL_YEAR = re.compile(r"\d{4}")
-_TWO_YEARS = re.compile(r"\d ?[/–-] ?\d")
-_YEAR_ENDED = re.compile(r"year\s+(?:end|to\b)", re.IGNORECASE)
-_BIRTH = re.compile(r"\b(?:born|birth|dob|d\.o\.b)\b", re.IGNORECASE)
+_AT_ONCE = regex(r"\b(?:[Ee]ffective\s+immediately|[Ww]ith\s+immediate\s+effect)\b")
+_OPEN_END = regex(r" ?[–—-] ?(?=\)|$)")
+_FULL_YEAR = regex(r"\d{4}")
+_TWO_YEARS = regex(r"\d ?[/–-] ?\d")
+_YEAR_ENDED = regex(r"year\s+(?:end|to\b)", re.IGNORECASE)
+_BIRTH = regex(r"\b(?:born|birth|dob|d\.o\.b)\b", re.IGNORECASE)
 # Beyond this many years ahead, a year of two digits may as well be of the century before.
 _YEARS_AHEAD = 10
 _LAST_SURE_YEAR = 2035

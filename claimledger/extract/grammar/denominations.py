@@ -2,9 +2,12 @@
 
 import re
 from bisect import bisect_right
+from functools import cached_property
+from typing import NamedTuple
 
 from claimledger.extract.grammar.amounts import CURRENCY_NAMES
 from claimledger.extract.grammar.numerals import any_of
+from claimledger.extract.regexes import regex
 from claimledger.model.quantities import CURRENCIES
 
 _CODES = {name.lower(): code for name, code in CURRENCY_NAMES.items() if " " in name}
@@ -25,50 +28,63 @@ _ARE_IN = (
     rf"(?:\ (?:are|is))?(?:\ all)?(?:\ {_STATED})?\ in"
     rf"|{_STATED}\ in|(?:^|[(\[])(?:unaudited\W+)?in)"
 )
-_SCALE_NOTE = re.compile(
+_SCALE_NOTE = regex(
     rf"""{_ARE_IN}\ (?:[$£€]\ ?|[A-Z]{{3}}\ )?{_SCALE}(?!\ of\ (?!(?:[\w.]+\ ){{0,2}}
         (?:dollars|pounds|euros|yen|francs|usd|eur|gbp|cad|aud)))
     |(?:[$£€]|usd|eur|gbp)\ ?['’]?000s?\b(?![,.][0-9])|\(['’]?000['’]?s(?:\ omitted)?\)
     |\((?:[$£€]|usd|eur|gbp)\ ?(?:k|m|mm|mn|bn|thousands?|millions?|billions?)\)""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
-_CURRENCY_NOTE = re.compile(
+_CURRENCY_NOTE = regex(
     rf"""(?:{_ARE_IN}(?:\ (?:thousands|millions|billions)\ of)?|(?i:currency(?::|\ is)(?:\ the)?)
     |(?:\$|dollars),?["”]?\ (?:are\ to|refers?\ to|means?))\ {_CURRENCY}""",
     re.VERBOSE | re.MULTILINE,
 )
-_HINT = re.compile(r"[$£€¥]|dollar|euro|USD|EUR|GBP|thousands|millions")
-_EVERYWHERE = re.compile(r"\b(?:all|unless|herein|throughout|this|currency|references)\b", re.I)
-_OWN_CURRENCY = re.compile(
+_HINT = regex(r"[$£€¥]|dollar|euro|USD|EUR|GBP|thousands|millions")
+_EVERYWHERE = regex(r"\b(?:all|unless|herein|throughout|this|currency|references)\b", re.I)
+_OWN_CURRENCY = regex(
     rf"\ ?(?:\((?:in\ )?|,?\ ?in\ (?=\S+\ (?:\S+\ )?(?i:dollars|pesos)|[A-Z]{{3}}\b)|(?P<bare>))"
     rf"{_CURRENCY}(?(bare)(?=\.?\ ?(?:[,.;)]|$|(?:in|for|on|and)\b)))",
     re.VERBOSE,
 )
-_OWN_SCALE = re.compile(rf" ?(?:\((?:in )?|,? ?in ){_SCALE}(?! of)", re.IGNORECASE)
-_PLAIN_SUM = re.compile(r"[^0-9]*[0-9][0-9,.]*")
-_NAMES_CURRENCY = re.compile(
+_OWN_SCALE = regex(rf" ?(?:\((?:in )?|,? ?in ){_SCALE}(?! of)", re.IGNORECASE)
+_PLAIN_SUM = regex(r"[^0-9]*[0-9][0-9,.]*")
+_NAMES_CURRENCY = regex(
     r"[A-Z]{2}|U\.S|[A-Z]\$|[A-Z][a-z]+ [Dd]ollar(?<!(?:ion|and|red) [Dd]ollar)"
 )
-_SIGN = re.compile(r"(-?)(\$|¥|USD )(.*)")
+_SIGN = regex(r"(-?)(\$|¥|USD )(.*)")
 # A note that names one of these says nothing of what "$" means.
 _NO_DOLLAR = set(CURRENCIES) - set("AUD BRL CAD HKD MXN NZD SGD TWD USD".split())
 # How far before and after it a note applies, if it does not say that it is of the whole source.
 _BEFORE, _AFTER = 300, 3000
 
 
+class _Notes(NamedTuple):
+    """What a source's notes say of all of it, and the offsets of those on scale or currency."""
+
+    is_all_scaled: bool
+    codes: set[str | None]
+    scales: list[int]
+    foreign: list[int]
+
+
 class Denominations:
     """Applies one source's notes on scale and currency to its sums of money."""
 
     def __init__(self, text: str) -> None:
-        has_money = _HINT.search(text)
-        scales = list(_SCALE_NOTE.finditer(text)) if has_money else []
-        currencies = list(_CURRENCY_NOTE.finditer(text)) if has_money else []
-        self._is_all_scaled = any(map(_is_general, scales))
-        self._scales = [note.start() for note in scales]
-        self._codes = {_code(note) for note in currencies if _is_general(note)} - _NO_DOLLAR
-        self._foreign = [
-            note.start() for note in currencies if _code(note) not in _NO_DOLLAR | {"USD"}
-        ]
+        self._text = text
+
+    @cached_property
+    def _notes(self) -> _Notes:
+        has_money = _HINT.search(self._text)
+        scales = list(_SCALE_NOTE.finditer(self._text)) if has_money else []
+        currencies = list(_CURRENCY_NOTE.finditer(self._text)) if has_money else []
+        return _Notes(
+            any(map(_is_general, scales)),
+            {_code(note) for note in currencies if _is_general(note)} - _NO_DOLLAR,
+            [note.start() for note in scales],
+            [note.start() for note in currencies if _code(note) not in _NO_DOLLAR | {"USD"}],
+        )
 
     def is_scaled(self, text: str, end: int, figure: str, offset: int) -> bool:
         """Whether a note may scale a figure that ends at `end`, and is no count of a noun."""
@@ -76,7 +92,7 @@ class Denominations:
         return is_bare and self._has_scale(offset + end)
 
     def _has_scale(self, offset: int) -> bool:
-        return self._is_all_scaled or _is_near(self._scales, offset)
+        return self._notes.is_all_scaled or _is_near(self._notes.scales, offset)
 
     def value(self, text: str, start: int, end: int, value: str, offset: int) -> str | None:
         """The `value` of the sum at `start` to `end` of a sentence, as the source means it.
@@ -99,12 +115,11 @@ class Denominations:
             code = _code(own)
         elif sign[2] == "¥":
             return value
-        elif len(self._codes) == 1 and "USD" not in self._codes:
-            [code] = self._codes
+        elif len(self._notes.codes) == 1 and "USD" not in self._notes.codes:
+            [code] = self._notes.codes
         else:
-            return (
-                None if len(self._codes) > 1 or _is_near(self._foreign, offset + start) else value
-            )
+            is_foreign = _is_near(self._notes.foreign, offset + start)
+            return None if is_foreign or len(self._notes.codes) > 1 else value
         if code == "USD":
             return value
         return f"{sign[1]}{code} {sign[3]}" if code else None

@@ -6,36 +6,37 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from claimledger.extract.grammar.numerals import IN_WORDS, any_of, number_in_words
+from claimledger.extract.regexes import Hinted, regex
 
-_UNIT = "(?:second|minute|hour|day|week|month|year)"
-_HAS_UNIT = re.compile(rf"{_UNIT}s?\b", re.IGNORECASE)
+_ORDER = "second minute hour day week month year".split()
+_UNIT = "|".join(_ORDER)
 _FIGURE = r"(?:[1-9][0-9]{0,2},[0-9]{3}|[0-9]{1,4}(?:\.[0-9]{1,2})?)"
 _COUNT = rf"(?:{_FIGURE}|{IN_WORDS})"
 # These change nothing of the length.
 _PLAIN = "calendar|consecutive|full|whole|additional|further|successive|more|clear"
-_DURATION = re.compile(
+_DURATION = Hinted(
     rf"""(?<![\w$£€.,/:])(?:(?P<count>{_COUNT})(?:[\s-]*\(\s?(?P<again>{_COUNT})\s?\))?
         |\((?P<alone>{_FIGURE})\))
     [\s-]{{0,3}}(?:(?:{_PLAIN})[\s-]+){{0,2}}(?:(?P<business>business|working)[\s-]+)?
     (?P<unit>{_UNIT})(?:s\b['’]?|['’]s\b|\(s\)|\b)""",
     re.VERBOSE | re.IGNORECASE,
+    hints=_ORDER,
 )
-_AGE_OR_BOUND_AFTER = re.compile(
+_AGE_OR_BOUND_AFTER = regex(
     r"[\s-]olds?\b|\sof\sage\b|\s(?:ago|young(?:er)?|older)\b|\+"
     r"|\sor\s(?:more|less|fewer|longer|so)\b|\sand\sa\shalf\b",
     re.IGNORECASE,
 )
 # An age, or the first end of a range: "30-60 days", "between two and three years".
-_AGE_OR_RANGE_BEFORE = re.compile(
+_AGE_OR_RANGE_BEFORE = regex(
     rf"""(?:\baged?(?:\sof)?:?\s|\bhalf\s
     |(?<![\w.,/-])(?:[0-9]{{1,3}}|{IN_WORDS})(?:\s\([0-9]{{1,3}}\))?(?:\s?[-–]\s?|\s(?:to|or)\s)
     |\bbetween\s{_COUNT}(?:\s\([0-9]{{1,3}}\))?\sand\s)\Z""",
     re.VERBOSE | re.IGNORECASE,
 )
 # Between the halves of "two years and six months", or the ends of "30 days to 60 days".
-_JOINT = re.compile(r"\s?(?P<range>[-–]|to\s|or\s)\s?|,?\s(?:and\s)?")
-_CHANGE = re.compile(r"\b(?:[a-z]+ed|cut|rose|fell|went)\s(?:\w+\s){0,3}from\s\Z")
-_ORDER = "second minute hour day week month year".split()
+_JOINT = regex(r"\s?(?P<range>[-–]|to\s|or\s)\s?|,?\s(?:and\s)?")
+_CHANGE = regex(r"\b(?:[a-z]+ed|cut|rose|fell|went)\s(?:\w+\s){0,3}from\s\Z")
 _REACH = 48
 
 _ZONES = (
@@ -44,7 +45,7 @@ _ZONES = (
 ).split()
 _AMERICAN_ZONES = {"eastern": "E", "central": "C", "mountain": "M", "pacific": "P"}
 _AMERICAN_ZONES |= {"new york": "E", "new york city": "E", "chicago": "C", "california": "P"}
-_CLOCK = re.compile(
+_CLOCK = regex(
     rf"""(?<![\w$£€.,/:+])(?:
         (?:12(?::00)?\s)?(?P<named>(?i:noon|midday|midnight))\b
         |(?P<hour>[0-9]{{1,2}})(?:(?P<mark>[:.])(?P<minute>[0-5][0-9])(?::(?P<second>[0-5][0-9]))?)?
@@ -57,9 +58,10 @@ _CLOCK = re.compile(
         |local\stime\b)(?(bracket)\)))?""",
     re.VERBOSE,
 )
-_HAS_CLOCK = re.compile(r"[0-9](?:[:.][0-9]|\s?[ap]\.?\s?m|\so'c)|noon|midday|midnight", re.I)
-_BEFORE_A_CLOCK = re.compile(r"(?:\b(?:at|by|until|till|before|after|is|was)|:)\s\Z", re.IGNORECASE)
-_CLOCK_JOINT = re.compile(r"\s?[-–]\s?")
+_CLOCK_FIGURE = regex(r"[0-9](?i:[:.][0-9]|\s?[ap]\.?\s?m|\so'c)")
+_CLOCK_WORD = Hinted("noon|midday|midnight", re.IGNORECASE, hints=["noon", "mid"])
+_BEFORE_A_CLOCK = regex(r"(?:\b(?:at|by|until|till|before|after|is|was)|:)\s\Z", re.IGNORECASE)
+_CLOCK_JOINT = regex(r"\s?[-–]\s?")
 
 
 class TimeValue(NamedTuple):
@@ -75,8 +77,6 @@ def durations(text: str) -> Iterator[TimeValue]:
 
     An age, a range, a length in two units, and words and figures that disagree give none.
     """
-    if not _HAS_UNIT.search(text):
-        return
     found = list(_DURATION.finditer(text))
     for index, each in enumerate(found):
         start, end = each.span()
@@ -120,7 +120,7 @@ def clock_times(text: str) -> Iterator[TimeValue]:
 
     The ends of a range such as "9:00-17:00" give none.
     """
-    if not _HAS_CLOCK.search(text):
+    if not (_CLOCK_FIGURE.search(text) or _CLOCK_WORD.search(text)):
         return
     found = list(_CLOCK.finditer(text))
     for index, each in enumerate(found):

@@ -2,7 +2,9 @@
 
 import re
 
-ENUMERATOR = re.compile(
+from claimledger.extract.regexes import regex
+
+ENUMERATOR = regex(
     r"""\ *(?:(?:\(?(?:[a-z]|[ivx]{2,5})\)|\((?:[A-Z]|[IVX]{2,5}|[0-9]{1,2})\))\ +
         (?=[^\W\d]|["“(])(?!(?:above|below|of|hereof|and|or|through|(?:day|month|year)s?)\b)
     |(?:(?i:section|clause)\ +)?[0-9]{1,2}(?:\.[0-9]{1,2}){1,3}\.?\ +

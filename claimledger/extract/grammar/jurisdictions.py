@@ -5,12 +5,13 @@ from functools import cache
 
 from claimledger.english.lexicon import countries_by_demonym, words
 from claimledger.extract.grammar.syntax.units import NAME, Unit, Units
+from claimledger.extract.regexes import regex
 
-_STYLE = re.compile(
+_STYLE = regex(
     r"(?:the )?(?:(?:state|commonwealth|province|territory|emirate|canton) of (?:the )?)?",
     re.IGNORECASE,
 )
-_WIDER = re.compile(r"\s*(?:,|\(| - | – |/).*")
+_WIDER = regex(r"\s*(?:,|\(| - | – |/).*")
 _STATES = dict(
     pair.replace("_", " ").split("=")
     for pair in """
@@ -24,9 +25,9 @@ _STATES = dict(
     WI=Wisconsin WY=Wyoming
     """.split()
 )
-_REPUBLIC = re.compile(r"(?:(?:federal |islamic )?republic|kingdom|grand[ -]duchy) of (?:the )?")
-_REGION = re.compile(r" (?:special administrative region|s\.?a\.?r\.?)$", re.IGNORECASE)
-_LEGAL_TYPE = re.compile(
+_REPUBLIC = regex(r"(?:(?:federal |islamic )?republic|kingdom|grand[ -]duchy) of (?:the )?")
+_REGION = regex(r" (?:special administrative region|s\.?a\.?r\.?)$", re.IGNORECASE)
+_LEGAL_TYPE = regex(
     r" (?:corporation|limited (?:liability (?:company|partnership)|partnership))$", re.IGNORECASE
 )
 _SMALL_WORDS = ("and", "of", "the")
@@ -84,8 +85,10 @@ def with_forms_apart(units: Units) -> Units:
     """The units, with a name such as that of "a Delaware Corporation" split into its parts."""
     apart = Units()
     for unit in units:
-        is_described = unit.symbol == NAME and apart.symbol(len(apart) - 1) in ("a", "an")
-        found = _LEGAL_TYPE.search(unit.text or "") if is_described else None
+        if unit.symbol != NAME or apart.symbol(len(apart) - 1) not in ("a", "an"):
+            apart.append(unit)
+            continue
+        found = _LEGAL_TYPE.search(unit.text or "")
         place = found and (unit.text or "")[: found.start()]
         if not (found and place and is_jurisdiction(place)):
             apart.append(unit)

@@ -5,6 +5,7 @@ import typing
 from collections.abc import Iterator
 
 from claimledger.extract.grammar.amounts import AmountKind, amounts
+from claimledger.extract.regexes import regex
 
 _RoughKind = typing.Literal["rough money", "rough percent"]
 Kind = (
@@ -28,22 +29,26 @@ class Literal(typing.NamedTuple):
 
 _ROUGH: dict[AmountKind, _RoughKind] = {"money": "rough money", "percent": "rough percent"}
 # Thai, Lao, Burmese, Khmer, kana, Han and Hangul.
-_UNSPACED = re.compile(
+_UNSPACED = regex(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3005\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
     "\uff66-\uff9f]"
 )
 _NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)} | {0x3000: 0x20}
-_FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
+# Anything but Latin letters and the commonest punctuation, which `_plain` leaves as they are.
+_FOREIGN = regex("[^\0-\u024f–—‘’“”€]")
+_FOREIGN_DIGIT = regex(r"(?![0-9])\d")
 # What a Japanese keyboard gives for a hyphen.
-_DASH = re.compile("(?<=[0-9])[\u2010\u2015\u2212\u30fc\uff70](?=[0-9])")
-_DIGIT = re.compile("[0-9]")
+_DASH = regex("(?<=[0-9])[\u2010\u2015\u2212\u30fc\uff70](?=[0-9])")
+_DIGIT = regex("[0-9]")
+# What an IBAN, an LEI or a phone number has. Starting with a digit, it is quick to look for.
+_CODE = regex(r"[0-9](?:(?<=[A-Za-z]{2}.)[0-9]|(?<=[0-9A-Z]{19})[0-9]|(?:\W{0,4}[0-9]){6})")
 _SPELT_AMOUNT_HINTS = ("percent", "per cent", "illion", "dollars", "euros")
-_EMAIL = re.compile(
+_EMAIL = regex(
     r"(?<![\w.%+-])(?<!\w['’])\w[\w.%+'’-]{0,63}+@(?:[\w-]{1,63}+\.){1,8}[^\W\d_]{2,24}(?![\w@])"
 )
-_URL = re.compile(r"(?<![\w@.])(?:https?://|www\.)[^\s<>\"“”]++", re.IGNORECASE)
-_LEI = re.compile(r"(?<![\w-])[0-9A-Z]{18}[0-9]{2}(?![\w-])")
-_IBAN = re.compile(r"\b[A-Za-z]{2}[0-9]{2}(?=\s?[0-9A-Za-z]{4})")
+_URL = regex(r"(?<![\w@.])(?:https?://|www\.)[^\s<>\"“”]++", re.IGNORECASE)
+_LEI = regex(r"(?<![\w-])[0-9A-Z]{18}[0-9]{2}(?![\w-])")
+_IBAN = regex(r"\b[A-Za-z]{2}[0-9]{2}(?=\s?[0-9A-Za-z]{4})")
 _IBAN_COUNTRIES = {
     15: "NO",
     16: "BE",
@@ -65,27 +70,27 @@ _IBAN_COUNTRIES = {
     33: "RU",
 }
 _IBAN_BODIES = {
-    country: re.compile(rf"(?:\s?[0-9A-Za-z]){{{length - 4}}}(?!\w)")
+    country: regex(rf"(?:\s?[0-9A-Za-z]){{{length - 4}}}(?!\w)")
     for length, countries in _IBAN_COUNTRIES.items()
     for country in countries.split()
 }
-_DIGIT_GROUPS = re.compile(
+_DIGIT_GROUPS = regex(
     r"(?<![\w+/#$£€.-])(?:\+ ?)?(?:\(\+?[0-9]{1,5}\)|[0-9]++)"
     r"(?:\s?\([0-9]{1,5}\)|[\s.‑–-]?[0-9]++)*+(?P<extension>,? ?(?:x|ext\.?) ?[0-9]{1,5})?"
 )
 # In German, a slash sets off the area code.
-_CUED_GROUPS = re.compile(_DIGIT_GROUPS.pattern.replace(r"[\s.‑–-]?", r"(?:\s?[/-]\s?|[\s.‑–])?"))
-_PHONE_SHAPE = re.compile(
+_CUED_GROUPS = regex(_DIGIT_GROUPS.pattern.replace(r"[\s.‑–-]?", r"(?:\s?[/-]\s?|[\s.‑–])?"))
+_PHONE_SHAPE = regex(
     r"(?:1[ .-]?)?(?:\([2-9]\d\d\) ?\d{3}[ .-]|[2-9]\d\d([.-])\d{3}\1)\d{4}"
     r"|(?=(?:\D*\d){10,11}$)\(?0[1-9]\d{0,3}\)? \d{3,6}(?: \d{3,4})?"
 )
-_NO_PHONE_SHAPE = re.compile(
+_NO_PHONE_SHAPE = regex(
     r"\d{4}([.-])\d\d?\1\d\d?(?: .*)?|\d\d?([.-])\d\d?\2(?:\d\d){1,2}(?: .*)?"
     r"|(?:1[89]|20)\d\d[ -](?:1[89]|20)\d\d|(?:19|20)\d\d[01]\d[0-3]\d|\+?\d+\.\d+"
     r"|\d{1,3}(?:\.\d{1,3}){3}|\d{3}-\d\d-\d{4}|\d\d?[.]\d\d-\d\d?[.]\d\d|\+?\d{1,3}(?: 000)+"
 )
 # Of the words before a number, the last of these says what it is.
-_CUE = re.compile(
+_CUE = regex(
     r"""\b(?:(?P<phone>(?:tele|cell)?phone[ds]?|tel|mobile|mob|cell|landline|fax|whatsapp|dial
         |call(?:ed)?|ring|text|reach(?:ed)?|contact(?:ed)?|switchboard|(?:hot|help|direct\s)line
         |(?:my|his|her|their|our|your|s)\s(?:new\s|old\s|work\s|home\s)?number)
@@ -94,9 +99,9 @@ _CUE = re.compile(
     )\b""",
     re.VERBOSE | re.IGNORECASE,
 )
-_LABELS = re.compile(r"(?:\W|\b(?:numbers?|no|is|was|now|me|us|him|her|them)\b)*", re.IGNORECASE)
-_LEADS_TO = re.compile(r"(?:.*\b(?:on|at|or)|(?:\snumber)?(?:\shas)?\schanged\sto)\s+", re.DOTALL)
-_GOES_ON = re.compile(r"[\w%]|[/,:-]\w")
+_LABELS = regex(r"(?:\W|\b(?:numbers?|no|is|was|now|me|us|him|her|them)\b)*", re.IGNORECASE)
+_LEADS_TO = regex(r"(?:.*\b(?:on|at|or)|(?:\snumber)?(?:\shas)?\schanged\sto)\s+", re.DOTALL)
+_GOES_ON = regex(r"[\w%]|[/,:-]\w")
 
 
 def literals(text: str, *, with_rough: bool = False) -> list[Literal]:
@@ -110,22 +115,24 @@ def literals(text: str, *, with_rough: bool = False) -> list[Literal]:
     plain = _plain(text)
     if "@" in plain:
         found += _emails(plain)
-    if _DIGIT.search(plain):
+    if _CODE.search(plain):
         found += (*_ibans(plain), *_leis(plain), *_phones(plain))
     has_digits = _DIGIT.search(text)
-    if has_digits or any(hint in text for hint in _SPELT_AMOUNT_HINTS):
+    if has_digits or any(map(text.__contains__, _SPELT_AMOUNT_HINTS)):
         found += (
             Literal(it.start, it.end, _ROUGH[it.kind] if it.is_rough else it.kind, it.text)
             for it in amounts(text)
             if not it.is_rough or (with_rough and it.kind in _ROUGH)
         )
-    return _apart(found)
+    return found and _apart(found)
 
 
 def contact_literals(text: str) -> list[Literal]:
     """The emails and IBANs in `text`, and all that could be a phone number if a cue said so."""
     plain = _plain(text)
-    found = [*_emails(plain), *_ibans(plain), *_phones(plain, is_cued=True)]
+    found = [*_emails(plain)] if "@" in plain else []
+    if _CODE.search(plain):
+        found += (*_ibans(plain), *_phones(plain, is_cued=True))
     return [each for each in _apart(found) if each.kind != "bad_iban"]
 
 
@@ -137,7 +144,7 @@ def narrow(text: str) -> str:
 
 def _plain(text: str) -> str:
     """The `narrow` text, with a semicolon for each letter of a script that may touch a value."""
-    return text if text.isascii() else _UNSPACED.sub(";", narrow(text))
+    return text if text.isascii() or not _FOREIGN.search(text) else _UNSPACED.sub(";", narrow(text))
 
 
 def _emails(text: str) -> Iterator[Literal]:

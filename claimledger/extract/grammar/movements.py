@@ -4,7 +4,6 @@ The subject is the measure. Many firms have "net sales", so its identifier says 
 an attribute, `rose_by` and `fell_by` are undefined, so their values never conflict.
 """
 
-import re
 from collections.abc import Iterator
 
 from claimledger.english.lexicon import words
@@ -18,6 +17,7 @@ from claimledger.extract.grammar.syntax.phrases import ADVERBS, CLOSED
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.units import DATE, DURATION, Referent, Unit, Units
 from claimledger.extract.kinds import NAMED, ORG
+from claimledger.extract.regexes import regex
 from claimledger.model.reserved import ATTRIBUTE
 
 _NOUNS = dict.fromkeys("increase rise growth jump".split(), "rose_by")
@@ -33,7 +33,7 @@ _OWNERS = frozenset(["our", "its", "their", "'s"])
 _NARROWING = frozenset("for per on to used provided paid held recognized /".split())
 # These start what is said about the change, though they are no verbs or prepositions.
 _COMMENTS = frozenset("due primarily mainly largely partially partly resulting reflecting".split())
-_PERCENT = re.compile(r"[\d.]+ percent")
+_PERCENT = regex(r"[\d.]+ percent")
 _MOST_WORDS = 7
 
 

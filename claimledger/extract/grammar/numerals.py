@@ -20,8 +20,17 @@ BELOW_A_HUNDRED = _SMALL | {
 
 
 def any_of(spellings: Iterable[str]) -> str:
-    """A regular expression for any of `spellings`, the longest first."""
-    return "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
+    """A regular expression for any of `spellings`, the longest first.
+
+    Those that start alike share a branch, so that the others are ruled out at their first letter.
+    """
+    rests: dict[str, list[str]] = {}
+    for spelling in sorted(set(spellings), reverse=True):
+        rests.setdefault(spelling[:1], []).append(spelling[1:])
+    return "|".join(
+        re.escape(first + own[0]) if len(own) == 1 else f"{re.escape(first)}(?:{any_of(own)})"
+        for first, own in rests.items()
+    )
 
 
 _SMALL_WORD = rf"(?:{any_of(_SMALL)})\b"

@@ -12,6 +12,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from claimledger.errors import InputError
+from claimledger.extract.regexes import regex
 from claimledger.model.time import MONTHS, parse_time
 
 _OPENING = 6000  # characters
@@ -28,7 +29,7 @@ class StatedDate(NamedTuple):
 
 
 def _pattern(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)
+    return regex(pattern, re.IGNORECASE)
 
 
 _TO_NINETEENTH = (
@@ -47,9 +48,9 @@ _DATE = (
     rf"|(?:{_DAY}|{'|'.join(_ORDINALS)})(?: day)?(?: of)?[ -]{_MONTH},?[ -]\d{{4}}"
     r"|\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4})(?!\d)"
 )
-_YEAR = re.compile(r"(?:1[89]|2\d)\d\d")
+_YEAR = regex(r"(?:1[89]|2\d)\d\d")
 _DATE_FILLER = _pattern(r"(?<=\d) ?(?:st|nd|rd|th)\b|\b(?:day|of)\b|,")
-_MARKUP = re.compile(r"^#+ |\*+|(?<!\w)_+|_+(?!\w)|\|")
+_MARKUP = regex(r"^#+ |\*+|(?<!\w)_+|_+(?!\w)|\|")
 
 _FILED = _pattern(r"FILED AS OF DATE ?:? (\d{4})-?(\d\d)-?(\d\d)")
 _REPORT_LABEL = (
@@ -109,7 +110,7 @@ _MADE_ON = (
     rf"(?: as of| as at| on)?(?: this| the)?:? {_DATE}"
 )
 # "This Agreement", or a title in capitals.
-_PREAMBLE = re.compile(
+_PREAMBLE = regex(
     rf"(?:\d\.? )?(?:This |THIS |[A-Z\d .,&-]{{0,90}}(?=[A-Z]{{4}})(?i:{_INSTRUMENT}))"
 )
 _NAMES_INSTRUMENT = _pattern(_INSTRUMENT)
@@ -122,7 +123,7 @@ _NAMES_ITSELF = _pattern(
     r"\((?:this\b|[^()]{0,30}[\"“](?:\w+ )?(?:amendment|addendum))[^()]{0,40}\),? $"
 )
 _NAMES_ANOTHER = _pattern(rf"\b(?:to|of|under|amending|with|the|our|that)\b.*{_INSTRUMENT}")
-_PARENTHESIS = re.compile(r"\([^()]*\)")
+_PARENTHESIS = regex(r"\([^()]*\)")
 _NEW_CLAUSE = _pattern(
     r"\b(?:which|who|how|when|whereas|was|were|that(?! certain))\b"
     r"|(?<!\bno)(?<!\binc)(?<!\b\w)\. (?-i:[A-Z][a-z])"  # the end of a sentence

@@ -11,6 +11,7 @@ from claimledger.errors import InputError
 from claimledger.extract.grammar.literals import contact_literals
 from claimledger.extract.grammar.patterns.shapes import Label
 from claimledger.extract.kinds import ANY, PERSON, Kinds
+from claimledger.extract.regexes import regex
 from claimledger.extract.rules.book import Rulebook
 from claimledger.extract.rules.pack import PackedPredicate
 from claimledger.extract.tables.blanks import Blanks
@@ -77,7 +78,7 @@ _ADDRESS_PARTS = [
     )
 ]
 _OTHER_USES = split("old previous former emergency fax billing shipping delivery temp")
-_MASKED = re.compile(
+_MASKED = regex(
     r"(?i)[*•]{2}|x{4}|redacted|masked|^(?:string|hidden|withheld|pending|true|false|0+)$"
     r"|^[<{\[$].*[>}\]]$|^(?:no-?reply|none|unknown|null|no-?email)@|^0{4}-|^0001-|^1900-01-01"
     r"|^[0 ()+-]+$"

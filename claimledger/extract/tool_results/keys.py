@@ -1,8 +1,7 @@
 """The words of JSON keys and of tools' names, and what they say about whom a value belongs to."""
 
-import re
-
 from claimledger.english.lexicon import split
+from claimledger.extract.regexes import regex
 
 Words = tuple[str, ...]
 
@@ -68,7 +67,7 @@ UNSETTLED = split(
     """
 )
 
-_WORD = re.compile(r"[A-Z]{2,}s\b|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
+_WORD = regex(r"[A-Z]{2,}s\b|[A-Z]+(?![a-z])|[A-Z]?[^\W\dA-Z_]+")
 
 
 def words_of(key: str) -> Words:

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from claimledger.extract.regexes import regex
 from claimledger.extract.tool_results.keys import Words, words_of
 
 # A document opens a line, or follows a short label such as "Result:".
-_OPENING = re.compile(r"^(?:[\w ]{0,40}:)?[ \t]*(?=[{\[])", re.MULTILINE)
+_OPENING = regex(r"^(?:[\w ]{0,40}:)?[ \t]*(?=[{\[])", re.MULTILINE)
 _STRING = r'"(?:[^"\\]++|\\.)*+"'
-_TOKEN = re.compile(rf'{_STRING}|[{{}}\[\]]|[^\s"{{}}\[\],:]+')
-_CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.", re.DOTALL)
+_TOKEN = regex(rf'{_STRING}|[{{}}\[\]]|[^\s"{{}}\[\],:]+')
+_CHARACTER = regex(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.", re.DOTALL)
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, strict=False)
 _DEEPEST = 20
 

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from claimledger.english import lexicon
+from claimledger.extract.regexes import regex
 from claimledger.extract.tool_results import keys
 from claimledger.extract.tool_results.keys import Words, singular, words_of
 from claimledger.extract.tool_results.nodes import Node
@@ -40,8 +41,8 @@ _PERSONAL |= {"patientid", "memberid", "employeeid", "studentid"}
 _NEUTRAL = keys.WRAPPERS | keys.VERBS
 _FIELDS = frozenset(["address", "email", "phone", "number", "status", "plan", "balance", "iban"])
 _ANONYMOUS = "user"
-_PERSON = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ]+(?:[ -][A-ZÀ-Þ][a-zß-ÿ]+){1,3}")
-_PRODUCT = re.compile(r"(?i)\A\w*\s?(?:account|savings|saver|checking)\Z")
+_PERSON = regex(r"[A-ZÀ-Þ][a-zß-ÿ]+(?:[ -][A-ZÀ-Þ][a-zß-ÿ]+){1,3}")
+_PRODUCT = regex(r"(?i)\A\w*\s?(?:account|savings|saver|checking)\Z")
 
 
 class UserRecord(NamedTuple):

@@ -53,7 +53,7 @@ class Mention(NamedTuple):
 
 def mentions(sentence: Sentence) -> Iterator[Mention]:
     texts, index = sentence.texts, 0
-    lower = [text.lower() for text in texts]
+    lower = list(map(str.lower, texts))
     if _NOUNS.isdisjoint(lower):
         return
     while index < len(texts):

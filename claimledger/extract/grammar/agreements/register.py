@@ -7,6 +7,7 @@ Bank", and identified by its date. So an amendment and its original meet, though
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.agreements.descriptions import (
@@ -27,18 +28,19 @@ from claimledger.extract.grammar.syntax.hedges import Stance
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.units import Dropped, Referent, Units
 from claimledger.extract.kinds import AGREEMENT, ORG, PERSON
+from claimledger.extract.regexes import regex
 from claimledger.model.names import HONORIFICS, LEGAL_FORMS, NAME_LIMIT, name_key
 from claimledger.model.sources import Source
 
 # Only a contract says these of itself.
-_CONTRACTUAL = re.compile(
+_CONTRACTUAL = regex(
     r"\b(?:this\s+(?:\w+\s+){0,5}?(?:agreement|contract|lease|addendum)|hereunder"
     r"|(?:initial|renewal)\s+term|term\s+shall|(?:date|term|period)[\"”]\s+(?:shall\s+mean|means)"
     r"|shall\s+be\s+(?:governed|construed))\b|\A\W*(?:term\s+sheet|order\s+form)\b",
     re.IGNORECASE,
 )
 # In "this Agreement ends with the Lease on 1 May", the Lease is only a detail.
-_BEFORE_A_DETAIL = re.compile(r"\b(?:under|with|in|by|to)\s+\w+\s+$", re.IGNORECASE)
+_BEFORE_A_DETAIL = regex(r"\b(?:under|with|in|by|to)\s+\w+\s+$", re.IGNORECASE)
 # A title of nothing but these, such as "Loan Agreement", is that of many.
 _GENERIC = words("deals", "agreements", "common_words", "prepositions", "determiners", "joiners")
 _MOST_NAMED = 3
@@ -65,7 +67,6 @@ class Agreements:
 
     def __init__(self, source: Source, page: Page) -> None:
         self._source, self._page = source, page
-        self._is_contractual = bool(_CONTRACTUAL.search(source.text or ""))
         self._deal = source.about or _deal_in(source.title)
         self._all: list[Agreement] = []
         self._by_term: dict[str, Agreement] = {}
@@ -80,7 +81,11 @@ class Agreements:
         """Whether the source is a contract, in which "shall" and "may" are no hedges."""
         is_described = self.own is not None and self.own.is_described
         is_prose = self._page.has_cover or bool(self._source.speaker)
-        return is_described or (self._is_contractual and not is_prose)
+        return is_described or (not is_prose and self._is_contractual)
+
+    @cached_property
+    def _is_contractual(self) -> bool:
+        return bool(_CONTRACTUAL.search(self._source.text or ""))
 
     @property
     def is_in_play(self) -> bool:
@@ -244,7 +249,7 @@ class Agreements:
 
     def _title_page(self, sentence: Sentence, units: Units) -> Iterator[Binding]:
         """Read a line such as "Dated" or "Parties", of a contract that has no preamble."""
-        first, *rest = (text.lower() for text in sentence.texts[:3])
+        first, *rest = map(str.lower, sentence.texts[:3])
         opening = rest[1] if first == "by" and rest[:1] == ["and"] and rest[1:] else first
         if self._heading and (parties := agreeing(units)):
             own = self._own()

@@ -21,6 +21,7 @@ from claimledger.extract.grammar.syntax.hedges import HEDGES, NEGATORS, Stance
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.units import DURATION, Dropped, Referent, Unit, Units
 from claimledger.extract.grammar.values import written_value
+from claimledger.extract.regexes import regex
 from claimledger.model.durations import read_duration
 from claimledger.model.time import Time
 
@@ -38,7 +39,7 @@ _SUPPOSING = frozenset(["if", "suppose", "assuming"])
 _NEGATORS = NEGATORS | {"n't"}
 _EXCEEDING = frozenset(["not", "exceed", "exceeds", "exceeding", "in", "more"])
 _AT_MOST = frozenset(["more", "earlier", "sooner", "greater"])
-_PROVISO = re.compile(r"[,;]\s+provided(?:,|\s+(?:that|however|further|such)\b)", re.IGNORECASE)
+_PROVISO = regex(r"[,;]\s+provided(?:,|\s+(?:that|however|further|such)\b)", re.IGNORECASE)
 _WHOLE_PERIODS = words("whole_periods", "determiners", "prepositions", "be", "joiners")
 _PAST = frozenset(["was", "were", "closed"])
 _NEAR = 3

@@ -24,17 +24,18 @@ from claimledger.extract.grammar.syntax.units import (
     Units,
 )
 from claimledger.extract.kinds import PLACE
+from claimledger.extract.regexes import regex
 
 # A ceiling is an exact term of a contract, though in prose such an amount is only a bound.
-_CEILING = re.compile(r"\b(?:exceed(?:s|ing)?|up to|(?:excess|maximum) of|than)\b", re.IGNORECASE)
+_CEILING = regex(r"\b(?:exceed(?:s|ing)?|up to|(?:excess|maximum) of|than)\b", re.IGNORECASE)
 # Nor does "or more" make a period of notice any less exact.
-_FLOOR = re.compile(r"\bor\s+(?:more|longer)\b", re.IGNORECASE)
-_RECURRING = re.compile(
+_FLOOR = regex(r"\bor\s+(?:more|longer)\b", re.IGNORECASE)
+_RECURRING = regex(
     r"\b(?:(?P<year>(?:annual|yearly)(?=\s+(?:renewal\s+)?(?:term|period)s\b)|year[\s-]to[\s-]year)"
     r"|monthly(?=\s+(?:renewal\s+)?(?:term|period)s\b)|month[\s-]to[\s-]month)",
     re.IGNORECASE,
 )
-_OWN_DATE = re.compile(
+_OWN_DATE = regex(
     r"\b(?:day\s+and\s+year|date)\s+(?:first\s+(?:above\s+(?:written|set\s+forth|stated)"
     r"|(?:written|set\s+(?:forth|out)|stated|appearing)\s+above)|(?:set\s+forth|written)\s+above"
     r"|hereof|of\s+this\s+(?:agreement|contract|lease))\b",

@@ -15,6 +15,7 @@ from claimledger.extract.grammar.syntax.phrases import head_of
 from claimledger.extract.grammar.syntax.titles import title
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Unit, Units, Unlike
 from claimledger.extract.kinds import FIRM, ORG, PERSON
+from claimledger.extract.regexes import regex
 
 _TAKING_EFFECT = ("effective", "with effect", "with immediate", "commencing", "beginning", "start")
 # With a date, these tell what is settled. Any other hedge, such as "expects to", leaves a plan.
@@ -23,7 +24,7 @@ _SETTLED = frozenset(["will", "shall", "would", "decided"])
 _FORETELLING = frozenset("decision intention intent will would".split())
 _AWAITING = frozenset("upon at following after when once immediately concurrently".split())
 _OCCASIONS = frozenset("closing completion consummation conclusion approval meeting".split())
-_SAME_DAY = re.compile(
+_SAME_DAY = regex(
     r"\b(?:effective|on|as of) (?:the same|that same|that|such) (?:date|day)\b", re.IGNORECASE
 )
 _REACH = 12

@@ -9,26 +9,27 @@ from claimledger.extract.grammar.jurisdictions import is_jurisdiction
 from claimledger.extract.grammar.layout.cells import Cell, Row
 from claimledger.extract.grammar.layout.entries import entry_in, has_legal_form
 from claimledger.extract.grammar.syntax.hedges import Stance
+from claimledger.extract.regexes import regex
 
 _ITSELF = ("company", "registrant", "corporation", "issuer", "group", "board", "bank")
 _MOST_ROWS = 8
 _HEADING_WORDS, _LABEL_WORDS = 16, 6
-_POINTING = re.compile(
+_POINTING = regex(
     r"\b(?:following|below|list(?:s|ed)?|table|sets? forth|as follows)\b|:$", re.IGNORECASE
 )
-_SENTENCE_END = re.compile(r"(?<=[a-z)]{2}\.)(?<!Inc\.)(?<!Ltd\.)(?<!Corp\.)\s+(?=[A-Z])")
-_LISTED = re.compile(
+_SENTENCE_END = regex(r"(?<=[a-z)]{2}\.)(?<!Inc\.)(?<!Ltd\.)(?<!Corp\.)\s+(?=[A-Z])")
+_LISTED = regex(
     r"\b(?:subsidiaries|undertakings|directors|officers|management|members|team|board"
     r"|(?:share|stock)?holders|owners|ownership|stock|shares)\b",
     re.IGNORECASE,
 )
-_OWNER_AFTER = re.compile(rf"{_LISTED.pattern}\s+(?:of|in)\s+", re.IGNORECASE)
-_UNTELLING = re.compile(
+_OWNER_AFTER = regex(rf"{_LISTED.pattern}\s+(?:of|in)\s+", re.IGNORECASE)
+_UNTELLING = regex(
     r"^\(?former (?:name|address)\b.*|\bproposals?\s+(?:no\.?\s*|#)?(?:\d+|[iv]+|one|two|three)\b",
     re.IGNORECASE,
 )
-_BEFORE_A_SUBTITLE = re.compile(r"\s[-–—]\s|:")
-_AFTER_A_NAME = re.compile(r"\s+(?i:as (?:of|at)|at|are|were|is|include|and (?:its|their))\b")
+_BEFORE_A_SUBTITLE = regex(r"\s[-–—]\s|:")
+_AFTER_A_NAME = regex(r"\s+(?i:as (?:of|at)|at|are|were|is|include|and (?:its|their))\b")
 
 
 def caption_above(rows: Sequence[Row], index: int, floor: int) -> list[Cell]:

@@ -1,16 +1,16 @@
 """Splits each line of a text into cells, at bars, tabs, dotted leaders or wide gaps."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from claimledger.extract.extraction import Span
 from claimledger.extract.grammar.syntax.sentences import ProseLine
+from claimledger.extract.regexes import regex
 
-_BAR = re.compile(r"(?<!\\)\|")
-_GAP = re.compile(r"\s*+(?:\. ?){4,}+\s*+|\s{2,}+|\t")
-_RULED = re.compile(r"[-=_+:|\s]*")
-_SPACES = re.compile(r"\s+")
+_BAR = regex(r"(?<!\\)\|")
+_GAP = regex(r"\s*+(?:\. ?){4,}+\s*+|\s{2,}+|\t")
+_RULED = regex(r"[-=_+:|\s]*")
+_SPACES = regex(r"\s+")
 
 
 class Cell(NamedTuple):
@@ -111,7 +111,9 @@ def _barred(line: ProseLine) -> list[Cell]:
 def _spaced(line: ProseLine, written: str) -> list[Cell]:
     whole = Cell(line.start, line.text)
     cells, start, left = [], 0, 0
-    for gap in (*_GAP.finditer(written), None):
+    # Of all kinds of space, only the plain one is printable.
+    has_gap = "  " in written or ".." in written or ". ." in written or not written.isprintable()
+    for gap in (*(_GAP.finditer(written) if has_gap else ()), None):
         cell = whole.part(start, gap and gap.start())
         if cell.text:
             cells.append(cell._replace(left=left + cell.start - line.start - start))

@@ -12,13 +12,14 @@ from claimledger.extract.grammar.layout.page import Found, Page, Part
 from claimledger.extract.grammar.syntax.hedges import Stance
 from claimledger.extract.grammar.syntax.units import Dropped
 from claimledger.extract.kinds import ORG, PERSON
+from claimledger.extract.regexes import regex
 
-_FAREWELL = re.compile(
+_FAREWELL = regex(
     r"(?:(?:very )?(?:yours|truly|sincerely|faithfully|respectfully)\s*){1,3}[,.]?"
     r"|(?:(?:with )?(?:best|kind|warm|many) )?(?:regards|wishes|thanks)[,.!]?|best,",
     re.IGNORECASE,
 )
-_BETWEEN = re.compile(r"\s+(?:[|•·@]|at)\s+|,\s+(?=[A-Z])")
+_BETWEEN = regex(r"\s+(?:[|•·@]|at)\s+|,\s+(?=[A-Z])")
 _MOST_ROWS = 4
 
 

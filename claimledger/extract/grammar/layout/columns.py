@@ -15,11 +15,10 @@ from claimledger.extract.grammar.layout.tables import Table
 from claimledger.extract.grammar.patterns.cues import Cue, TableShape, plain
 from claimledger.extract.grammar.syntax.units import Dropped
 from claimledger.extract.kinds import PERSON
+from claimledger.extract.regexes import regex
 
-_AGE = re.compile(r"(?:aged? )?[2-9]\d")
-_OTHER_NAME = re.compile(
-    r"(?:[df]/?[bk]/?a|formerly|trading as|doing business as)\s", re.IGNORECASE
-)
+_AGE = regex(r"(?:aged? )?[2-9]\d")
+_OTHER_NAME = regex(r"(?:[df]/?[bk]/?a|formerly|trading as|doing business as)\s", re.IGNORECASE)
 # The group has the place: "a Delaware corporation", "incorporated in Ohio".
 _DESCRIPTIONS = (
     re.compile(r"an? (.{2,40}?) (?:corporation|company|limited|general|private|banking)\b.*", re.I),

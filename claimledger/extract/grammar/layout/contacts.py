@@ -13,9 +13,10 @@ from claimledger.extract.grammar.layout.page import Found, Page, Part
 from claimledger.extract.grammar.syntax.hedges import Stance
 from claimledger.extract.grammar.syntax.units import Dropped
 from claimledger.extract.kinds import ORG, PERSON
+from claimledger.extract.regexes import regex
 
 # Contacts for investors or the media are as often an agency's staff.
-_LABEL = re.compile(
+_LABEL = regex(
     r"(?:(?:company|corporate) )?contacts?(?: information)?(?::\s*|$)"
     r"|for (?:further|more|additional) information(?:,? (?:please )?contact)?:\s*",
     re.IGNORECASE,

@@ -14,12 +14,13 @@ from claimledger.extract.grammar.patterns.cues import plain
 from claimledger.extract.grammar.patterns.shapes import Label
 from claimledger.extract.grammar.syntax.units import Dropped
 from claimledger.extract.kinds import ORG
+from claimledger.extract.regexes import regex
 from claimledger.model.names import name_key
 
-_BRACKETED = re.compile(r"\(([A-Z][^()]{7,200}+)(?:\)[.:]?)?$")
-_OF_THE_FILER = re.compile(r" (?:exact )?name of (?:\w+ ){0,2}?(?:registrant|issuer|company) ")
+_BRACKETED = regex(r"\(([A-Z][^()]{7,200}+)(?:\)[.:]?)?$")
+_OF_THE_FILER = regex(r" (?:exact )?name of (?:\w+ ){0,2}?(?:registrant|issuer|company) ")
 # A holder's schedule may name the issuer only after the boxes that report the holding.
-_NAME_OF_ISSUER = re.compile(r"(?<!\()\bName of (?:the )?Issuer\b[\s:.|-]*", re.IGNORECASE)
+_NAME_OF_ISSUER = regex(r"(?<!\()\bName of (?:the )?Issuer\b[\s:.|-]*", re.IGNORECASE)
 _LEAST_WORDS, _MOST_WORDS = 2, 8
 _LONGEST_VALUE = 120
 

@@ -8,13 +8,12 @@ from claimledger.extract.grammar.layout.cells import Cell
 from claimledger.extract.grammar.names.legal_forms import ends_in_form, form_length
 from claimledger.extract.grammar.names.name_kinds import read_name
 from claimledger.extract.kinds import ANY, FIRM, PERSON, Kinds
+from claimledger.extract.regexes import regex
 
-_MARKER = re.compile(r"(?:[-•·▪◦o]\s+|[•·▪◦]|\(?(?:\d{1,3}|[a-z])[.)]\s+)?")
-_NOTE_MARKS = re.compile(r"(?:\s*+(?:\((?:\d{1,2}|[a-z])\)|\^[^\s^]{1,4}\^|[†‡+#^⁽⁾¹²³⁰⁴-⁹]),?)++")
-_BRACKETS = re.compile(r"\s*+\(([^()]*+(?:\([^()]*+\)[^()]*+)*+)\)")
-_JOINT = re.compile(
-    r"\s*+[,;:|]\s*+|\s++[-–—]++\s++|\s*+[–—]\s*+|\s++(?=(?:[df]/[bk]/a|[df][bk]a)\s)"
-)
+_MARKER = regex(r"(?:[-•·▪◦o]\s+|[•·▪◦]|\(?(?:\d{1,3}|[a-z])[.)]\s+)?")
+_NOTE_MARKS = regex(r"(?:\s*+(?:\((?:\d{1,2}|[a-z])\)|\^[^\s^]{1,4}\^|[†‡+#^⁽⁾¹²³⁰⁴-⁹]),?)++")
+_BRACKETS = regex(r"\s*+\(([^()]*+(?:\([^()]*+\)[^()]*+)*+)\)")
+_JOINT = regex(r"\s*+[,;:|]\s*+|\s++[-–—]++\s++|\s*+[–—]\s*+|\s++(?=(?:[df]/[bk]/a|[df][bk]a)\s)")
 _LINKS = words("particles", "name_links")
 _MOST_WORDS = 16
 _LONGEST = 400
@@ -75,7 +74,7 @@ def _name_end(text: str) -> int:
     ):
         rest = text[found.end() :].lstrip(",")
         following = _JOINT.split(_BRACKETS.split(rest)[0])[0].strip()
-        if found.re is _BRACKETS:  # "Tarn (UK) Limited", "Tarn Fund (B), L.P."
+        if found.re.pattern == _BRACKETS.pattern:  # "Tarn (UK) Limited", "Tarn Fund (B), L.P."
             before = text[: found.start()].lower()
             is_closed = has_legal_form(text[: found.start()]) and not before.endswith("company")
             is_inside = has_legal_form(f"- {following}") and not is_closed

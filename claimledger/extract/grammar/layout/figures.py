@@ -6,19 +6,20 @@ from collections.abc import Sequence
 from claimledger.extract.grammar.layout.cells import Cell
 from claimledger.extract.grammar.layout.entries import without_notes
 from claimledger.extract.grammar.syntax.units import Dropped
+from claimledger.extract.regexes import regex
 from claimledger.model.quantities import CURRENCIES
 
-PERCENT = re.compile(r"(\d{1,3}(?:\.\d+)?) ?%?")
-COUNT = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*")
+PERCENT = regex(r"(\d{1,3}(?:\.\d+)?) ?%?")
+COUNT = regex(r"[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*")
 _CURRENCY = rf"(?:[A-Z]{{1,2}}\$|[$£€₹¥]|\b(?:{'|'.join(CURRENCIES)}))"
-_FIGURE = re.compile(rf"(?P<currency>{_CURRENCY})? ?(?P<amount>\d[\d,]*(?:\.\d+)?)")
-_STATED = re.compile(_CURRENCY)
+_FIGURE = regex(rf"(?P<currency>{_CURRENCY})? ?(?P<amount>\d[\d,]*(?:\.\d+)?)")
+_STATED = regex(_CURRENCY)
 _SCALES = {
     "thousand": re.compile(rf"(?i:\bthousands?\b)|(?<![\d,.])'?000'?s?\b|{_CURRENCY} ?[kK]\b"),
     "million": re.compile(rf"(?i:\bmillions?\b|\(mm?\))|{_CURRENCY} ?(?:m|M|mm|MM|mn)\b"),
     "billion": re.compile(rf"(?i:\bbillions?\b|\bbn\b)|{_CURRENCY} ?(?:b|B|bn)\b"),
 }
-_OTHER_SCALES = re.compile(r"\b(?:lakhs?|crores?|hundreds|trillions?|except)\b", re.IGNORECASE)
+_OTHER_SCALES = regex(r"\b(?:lakhs?|crores?|hundreds|trillions?|except)\b", re.IGNORECASE)
 
 
 def in_full(cell: Cell, heading: str, caption: Sequence[Cell]) -> Cell:

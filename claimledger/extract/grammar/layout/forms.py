@@ -21,6 +21,7 @@ from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Un
 from claimledger.extract.grammar.syntax.wrapping import LABEL
 from claimledger.extract.grammar.values import check_referent, written_value
 from claimledger.extract.kinds import AGREEMENT, ANY, ORG, PERSON, PLACE, Kinds
+from claimledger.extract.regexes import regex
 
 _SUBJECTS: dict[str, Kinds] = {
     **dict.fromkeys(words("party_labels"), ORG | PERSON),
@@ -29,7 +30,7 @@ _SUBJECTS: dict[str, Kinds] = {
 }
 # "Customer ID" is a detail of the customer, and names no one else.
 _DETAILS = ("id", "number", "no", "ref", "reference", "type", "status", "since")
-_ALIGNED = re.compile(r"([^\W\d_]+(?: [^\W\d_]+){0,5})\s{2,}")
+_ALIGNED = regex(r"([^\W\d_]+(?: [^\W\d_]+){0,5})\s{2,}")
 _LONGEST_RECORD = 1000
 _CHECKS = (" check", " screening")
 _FORMER = frozenset(["former", "past", "previous", "prior", "old"])

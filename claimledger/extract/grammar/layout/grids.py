@@ -4,7 +4,6 @@ A column's heading is a pack's label, or else the name of an attribute. A row's 
 where a pack's table rule asks for those `rows`.
 """
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -24,10 +23,11 @@ from claimledger.extract.grammar.patterns.cues import TableShape, plain
 from claimledger.extract.grammar.syntax.hedges import Stance
 from claimledger.extract.grammar.syntax.units import Dropped, Referent
 from claimledger.extract.kinds import ORG, PERSON
+from claimledger.extract.regexes import regex
 from claimledger.extract.rules.pack import PackedPredicate
 
 _NAMING = words("party_labels", "person_labels", "org_labels", "naming_columns")
-_UNIT = re.compile(r"\s*\([^()]*\)")
+_UNIT = regex(r"\s*\([^()]*\)")
 
 
 def read_columns(table: Table, page: Page, used: set[int]) -> Iterator[Found]:

@@ -1,6 +1,5 @@
 """Reads the header that EDGAR puts above a filing: who filed it, and whom it concerns."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 
@@ -9,11 +8,12 @@ from claimledger.extract.grammar.layout.cells import Cell, Row
 from claimledger.extract.grammar.layout.page import Found, Page, Part
 from claimledger.extract.grammar.syntax.units import Referent
 from claimledger.extract.kinds import ORG, PLACE
+from claimledger.extract.regexes import regex
 
-_OPENING = re.compile(r"ACCESSION NUMBER:|FILER:$|COMPANY CONFORMED NAME:")
-_FIELD = re.compile(r"([A-Z][A-Z\d /-]{1,50}):\s*")
+_OPENING = regex(r"ACCESSION NUMBER:|FILER:$|COMPANY CONFORMED NAME:")
+_FIELD = regex(r"([A-Z][A-Z\d /-]{1,50}):\s*")
 # EDGAR tells namesakes apart with a state or the like: "TARN CORP /DE/".
-_TAG = re.compile(r"\s*[/\\][A-Z]{2,4}[/\\]?$")
+_TAG = regex(r"\s*[/\\][A-Z]{2,4}[/\\]?$")
 _CONCERNED = ("FILER", "SUBJECT COMPANY", "ISSUER")
 _OTHERS = ("FILED BY", "REPORTING-OWNER", "REPORTING OWNER", "SERIAL COMPANY")
 

@@ -12,9 +12,10 @@ from claimledger.extract.grammar.layout.entries import entry_in, without_notes
 from claimledger.extract.grammar.layout.page import Found, Page, Part
 from claimledger.extract.grammar.syntax.units import Dropped, Referent
 from claimledger.extract.kinds import ORG, PERSON, PLACE
+from claimledger.extract.regexes import regex
 
 # The label of each box. "other" is any whose content is not wanted.
-_BOX = re.compile(
+_BOX = regex(
     r"""(?P<name> names?(?:\(s\))? \s+of\s+reporting\s+persons? (?:\(s\))? )
       | (?P<place> citizenship\s+o[rf]\s+place\s+of\s+organi[sz]ation )
       | (?P<shares> aggregate\s+amount\s+beneficially\s+owned
@@ -27,18 +28,18 @@ _BOX = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 # What the form itself prints in a box, its number among it, and a tax number.
-_PRINTED = re.compile(
+_PRINTED = regex(
     r"""(?: [\s:*/,-]+ | \.(?!\d) | \( (?:see [^()]*|entities\s+only|voluntary) \)
       | (?:s\.?s\.?\s+or\s+)? i\.?r\.?s\.?\s+identification\s+(?:nos?\.?|numbers?)
         (?:\s+of\s+(?:the\s+)?(?:above|reporting)\s+persons?)?
       | \d\d-\d{7} | \(?\d{1,2}[.)]? (?: $ | \s(?!%|shares|per) ) )*+""",
     re.IGNORECASE | re.VERBOSE,
 )
-_TAX_NUMBER = re.compile(
+_TAX_NUMBER = regex(
     r"\s+(?:[-–]\s+)?(?:(?:I\.?R\.?S|EIN|Tax ID)\b|\(?\d\d-\d{7}|\(?2[.)]?$).*", re.IGNORECASE
 )
-_PERCENT = re.compile(r"(?:approximately )?(\d{0,3}(?:\.\d+)?) ?(?:%|per ?cent)", re.IGNORECASE)
-_COUNT = re.compile(r"\d{1,3}(?:,\d{3})+|\d+")
+_PERCENT = regex(r"(?:approximately )?(\d{0,3}(?:\.\d+)?) ?(?:%|per ?cent)", re.IGNORECASE)
+_COUNT = regex(r"\d{1,3}(?:,\d{3})+|\d+")
 # A form has no more lines than this, from its first box to its last.
 _MOST_ROWS = 70
 

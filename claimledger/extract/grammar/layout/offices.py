@@ -6,13 +6,14 @@ from typing import NamedTuple
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.layout.cells import Cell
 from claimledger.extract.grammar.syntax.titles import HEADS, MODIFIERS, POSTS
+from claimledger.extract.regexes import regex
 
 TITLES = frozenset(["title"])
-_JOINT = re.compile(r"\s*+(?:[,;/&()]|\band\b|\s[-–—]\s|[–—])\s*+", re.IGNORECASE)
-_OF_THE_BOARD = re.compile(
+_JOINT = regex(r"\s*+(?:[,;/&()]|\band\b|\s[-–—]\s|[–—])\s*+", re.IGNORECASE)
+_OF_THE_BOARD = regex(
     r" of (?:the |our )?(?:board(?: of (?:directors|governors|managers))?|company|registrant)$"
 )
-_CLASS = re.compile(r"^class (?:i{1,3}|[a-c1-3]) ")
+_CLASS = regex(r"^class (?:i{1,3}|[a-c1-3]) ")
 _LONGEST = 240
 _GRADES = MODIFIERS | {"former", "principal", "authorized", "authorised", "duly", "exec"}
 _HEADS = POSTS | {"signatory", "member", "nominee"}

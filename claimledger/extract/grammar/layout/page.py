@@ -24,12 +24,13 @@ from claimledger.extract.grammar.syntax.trade.listings import exchange_name, is_
 from claimledger.extract.grammar.syntax.units import NAME, Dropped, Referent, Unit, Units
 from claimledger.extract.grammar.values import written_value
 from claimledger.extract.kinds import ANY, PERSON, PLACE, Kinds
+from claimledger.extract.regexes import regex
 from claimledger.extract.rules.book import Rulebook
 from claimledger.extract.rules.pack import PackedPredicate
 
 Found = Binding | Miss
 _PLAIN = Stance()
-_JOINED = re.compile(r" (?:and|&) ")
+_JOINED = regex(r" (?:and|&) ")
 
 
 class Part(NamedTuple):

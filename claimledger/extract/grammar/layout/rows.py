@@ -20,8 +20,9 @@ from claimledger.extract.grammar.patterns.cues import TableShape, plain
 from claimledger.extract.grammar.syntax.hedges import Stance
 from claimledger.extract.grammar.syntax.units import Dropped, Referent
 from claimledger.extract.kinds import ANY, ORG
+from claimledger.extract.regexes import regex
 
-_NOTE_MARK = re.compile(r"\((\w{1,2})\)|\[(\d{1,2})\]|(\*{1,3}|†)")
+_NOTE_MARK = regex(r"\((\w{1,2})\)|\[(\d{1,2})\]|(\*{1,3}|†)")
 _FIRM_COLUMNS = words("org_labels") | {"employer", "affiliation"}
 
 

@@ -14,20 +14,22 @@ from claimledger.extract.grammar.syntax.hedges import Stance
 from claimledger.extract.grammar.syntax.titles import HEADS, MODIFIERS
 from claimledger.extract.grammar.syntax.units import Dropped, Referent
 from claimledger.extract.kinds import ORG, PERSON
+from claimledger.extract.regexes import Hinted, regex
 
-_SIGNED = re.compile(
-    r"/ ?s ?/|(?<!\w )\b(?:By|BY|Signature|Signed) ?:|\b(?i:for and on behalf of|signed by)\b"
+_SIGNED = Hinted(
+    r"/ ?s ?/|(?<!\w )\b(?:By|BY|Signature|Signed) ?:|\b(?i:for and on behalf of|signed by)\b",
+    hints=["/", "by:", "by :", "signature", "signed", "on behalf of"],
 )
-_LABEL = re.compile(
+_LABEL = regex(
     r"""(?: (?: by | (?:print(?:ed)?\s+)? name | title | its | position | signature | signed ) \s*:
           | (?:signed\s+)? (?:for\s+and\s+)? on\s+behalf\s+of :?
           | /\s?s\s?/ | by(?=\s+/) | signed\s+by\b | (?<=.)\s )+""",
     re.IGNORECASE | re.VERBOSE,
 )
-_ATTACHMENT = re.compile(r"(?:exhibit|schedule|annex|appendix)\b", re.IGNORECASE)
-_DATED = re.compile(r"dated?\s*:", re.IGNORECASE)
-_OPENS_A_FIELD = re.compile(r"(?<=\S)\s(?=(?:By|Name|Title|Its):)")
-_CAPACITY = re.compile(
+_ATTACHMENT = regex(r"(?:exhibit|schedule|annex|appendix)\b", re.IGNORECASE)
+_DATED = regex(r"dated?\s*:", re.IGNORECASE)
+_OPENS_A_FIELD = regex(r"(?<=\S)\s(?=(?:By|Name|Title|Its):)")
+_CAPACITY = regex(
     r"\bits\s+(?:\w+\s+){0,2}(?:partner|member|manager|agent|trustee)\b|attorney", re.I
 )
 _BANKS = frozenset("bank banc branch securities capital markets n.a. funding credit".split())

@@ -1,6 +1,5 @@
 """Finds the tables among a text's rows: those drawn with bars, and those aligned with spaces."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,9 +13,10 @@ from claimledger.extract.grammar.layout.entries import has_legal_form
 from claimledger.extract.grammar.names.name_kinds import read_name
 from claimledger.extract.grammar.patterns.cues import plain
 from claimledger.extract.kinds import PERSON
+from claimledger.extract.regexes import regex
 
-_FIGURE = re.compile(r"[$£€(]* ?(?!(?:19|20)\d\d$)\d[\d,.]* ?[%)]*")
-_NOTE = re.compile(r"\s*(?:-\s+)?(\(\w{1,2}\)|\[\d{1,2}\]|\*{1,3}|†)")
+_FIGURE = regex(r"[$£€(]* ?(?!(?:19|20)\d\d$)\d[\d,.]* ?[%)]*")
+_NOTE = regex(r"\s*(?:-\s+)?(\(\w{1,2}\)|\[\d{1,2}\]|\*{1,3}|†)")
 _MOST_HEADER_ROWS = 4
 # So many lines of one cell may stand within a table: sub-headings, addresses, a page's number.
 _MOST_LONE_ROWS = 4

@@ -3,7 +3,7 @@
 Contracts and headlines shout, and a whole clause would otherwise be taken for one name.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from claimledger.english.lexicon import words
@@ -29,10 +29,10 @@ _SHORTEST_PROSE = 4
 _LONGEST_FIRM = 6
 
 
-def recased(texts: list[str], proper: frozenset[str]) -> list[str]:
+def recased(texts: list[str], proper: Callable[[], frozenset[str]]) -> list[str]:
     """A sentence's tokens, with those in capitals that are no part of a name put in lower case.
 
-    `proper` has, in lower case, the words that the source elsewhere writes only with a capital.
+    `proper` gives, in lower case, the words that the source elsewhere writes only with a capital.
     """
     texts = _headline(texts)
     if sum(map(str.isupper, texts)) < 2:
@@ -40,7 +40,9 @@ def recased(texts: list[str], proper: frozenset[str]) -> list[str]:
     found: list[str] = []
     for is_shouted, group in groupby(texts, lambda text: text == text.upper()):
         run = list(group)
-        found += (_in_prose(run, proper) if _is_prose(run) else _linked(run)) if is_shouted else run
+        found += (
+            (_in_prose(run, proper()) if _is_prose(run) else _linked(run)) if is_shouted else run
+        )
     return found
 
 

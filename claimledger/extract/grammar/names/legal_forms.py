@@ -1,6 +1,7 @@
 """The legal forms that end a firm's name: "Inc.", "GmbH & Co. KG", "S.A. de C.V."."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from claimledger.english.lexicon import words
 
@@ -14,6 +15,7 @@ _IN_ANY_CASE = frozenset("ltd inc plc llc llp gmbh".split())
 _MOST_TOKENS = 7
 
 
+@lru_cache(maxsize=65_536)
 def _bare(text: str) -> str:
     return text.lower().replace(".", "")
 

@@ -1,11 +1,11 @@
 """Guesses a name's kind (person, firm, place and so on) from its words or a describing noun."""
 
-import re
 from functools import lru_cache
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.names.legal_forms import ends_in_form
 from claimledger.extract.kinds import ANY, FIRM, NAMED, ORG, PERSON, PLACE, THING, WORK, Kinds
+from claimledger.extract.regexes import regex
 from claimledger.model.names import HONORIFICS, LEGAL_FORMS
 
 _KINDS = ("work", "place", "assembly", "body", "team", "party", "firm", "school")
@@ -28,16 +28,16 @@ _NOUNS |= dict.fromkeys(
 )
 _PLACES = words("countries", "regions", "cities")
 GIVEN = words("male_names", "female_names", "given_names")
-_TRADE = re.compile(r"[a-z]{3,}(?:ologist|onomist|eorist|ographer|ician|[a-z]smith|[ces]man|woman)")
-_AFFIXED = re.compile(
+_TRADE = regex(r"[a-z]{3,}(?:ologist|onomist|eorist|ographer|ician|[a-z]smith|[ces]man|woman)")
+_AFFIXED = regex(
     rf"(?:(?:{'|'.join(sorted(words('title_prefixes')))})-)*+(.+?)"
     rf"(?:-(?:{'|'.join(sorted(words('title_suffixes')))}))?"
 )
 _TITLES = PEOPLE | words("posts", "styles", "office_modifiers")
 # No surname ends so.
-ABSTRACT = re.compile(r"\w{4,}(?:ation|sition|ssion|ment|ndence|ship)s?")
-_CODE = re.compile(r"[A-Z]{1,3}\d{5,}")
-_INITIAL_OR_NICKNAME = re.compile(r"(?<!\S)[A-Z]\. |\w [\"“]")
+ABSTRACT = regex(r"\w{4,}(?:ation|sition|ssion|ment|ndence|ship)s?")
+_CODE = regex(r"[A-Z]{1,3}\d{5,}")
+_INITIAL_OR_NICKNAME = regex(r"(?<!\S)[A-Z]\. |\w [\"“]")
 
 
 @lru_cache(maxsize=65_536)
@@ -56,6 +56,7 @@ def plain_title(word: str) -> str:
     return found[1] if found and found[1] in _TITLES else word
 
 
+@lru_cache(maxsize=65_536)
 def sex_of_noun(word: str) -> str:
     """The sex that a noun of kinship shows, "m" or "f", or else ""."""
     return "m" if word in words("male_kin") else "f" * (word in words("female_kin"))

@@ -1,7 +1,7 @@
 """Where a proper name starts and ends. With no model, capitals and closed word lists decide."""
 
-import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from spacy.lang.en.stop_words import STOP_WORDS
 
@@ -17,19 +17,18 @@ from claimledger.extract.grammar.names.name_kinds import (
     read_name,
 )
 from claimledger.extract.kinds import PERSON
+from claimledger.extract.regexes import regex
 from claimledger.model.names import HONORIFICS, LEGAL_FORMS
 from claimledger.model.time import MONTHS
 
 _LONGEST = 18
-_INNER_CAPITAL = re.compile(  # eBay, d'Arcy, al-Rashid, 3M, 23andMe, 1-800-Ropes
+_INNER_CAPITAL = regex(  # eBay, d'Arcy, al-Rashid, 3M, 23andMe, 1-800-Ropes
     r"(?:[a-z]{1,2}['-]?|\d+[a-z]{0,3})[A-Z]|\d+-\d[\d-]*-[A-Z]"
 )
-_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th|d)")
-_ADVERB = re.compile(
-    r"\w{3,}(?:ally|ully|ately|ively|tely|ntly|ngly|edly|usly|rily|ably|ibly|arly)"
-)
-_COMMON_ENDING = re.compile(r"\w{3,}(?:tions?|sions?|ments?|ness|ing|it(?:y|ies)|ism|ists|ed)")
-_WEEKDAY = re.compile("(?:mon|tues|wednes|thurs|fri|satur|sun)day")
+_ORDINAL = regex(r"\d+(?:st|nd|rd|th|d)")
+_ADVERB = regex(r"\w{3,}(?:ally|ully|ately|ively|tely|ntly|ngly|edly|usly|rily|ably|ibly|arly)")
+_COMMON_ENDING = regex(r"\w{3,}(?:tions?|sions?|ments?|ness|ing|it(?:y|ies)|ism|ists|ed)")
+_WEEKDAY = regex("(?:mon|tues|wednes|thurs|fri|satur|sun)day")
 _REVERED = ("Rev", "Reverend", "Hon", "Honourable", "Honorable")
 _SAID_OF_A_FIRM = ("headquartered", "founded", "incorporated")
 _BRAND_PREPOSITIONS = ("Beyond", "Under", "Above", "Over", "Up")
@@ -42,11 +41,14 @@ _OFFICES = words("offices")
 _TITLES = words("offices", "office_modifiers", "ranks", "styles")
 _BEFORE_AN_OFFICE = _TITLES.union("lead independent presiding outside non-employee".split())
 _IN_A_TITLE = _BEFORE_AN_OFFICE | words("grades", "fields", "departments")
+_TOPICS = words("title_topics") - (_IN_A_TITLE - words("paper_words"))
 _POSTS = PEOPLE | words("posts", "styles")
 _KNOWN = words(
     "male_names", "female_names", "given_names", "countries", "regions", "cities", "firms"
 )
 _PLACES = words("countries", "regions", "cities")
+_KNOWN_BUT_GIVEN = _KNOWN - GIVEN
+_PLACES_AND_SCHOOLS = _PLACES | words("schools")
 _ORG_WORDS = words("firm_words", "school_words", "party_words", "team_words", "body_words")
 _HEADS = _ORG_WORDS | words("place_words", "work_words", "of_heads")
 _CALLINGS = frozenset(it for it in words("firm_nouns") if it.endswith(("er", "or", "giant")))
@@ -55,12 +57,15 @@ _HONOURS = words("honours")
 _COUNTRIES = words("countries") - GIVEN
 _NOBLES = words("ranks") & words("of_heads") | {"king", "queen", "lord", "earl", "elector"}
 _PARTICLES = words("particles")
+# Every word in lower case by which `_continuation` goes on.
+_LINKS = _PARTICLES | {"of", "for", "the", "and", "at"}
 _DEMONYMS = words("demonyms")
 _OWN_ADJECTIVES = frozenset(["us", "u.s.", "uk", "united states", "new zealand", "hong kong"])
 # In capitals, but only the label of what follows.
 _TAGS = frozenset(["ID", "DOB", "LEI", "IBAN", "VAT", "EX", "TODO", "NB"])
 
 
+@lru_cache(maxsize=65_536)
 def may_start_name(text: str) -> bool:
     return not text.islower() and (text[0].isupper() or bool(_INNER_CAPITAL.match(text)))
 
@@ -88,9 +93,7 @@ def name_length(texts: Sequence[str], start: int, is_first: bool, lowered: froze
         length += step
     while length > 1 and run[length - 1] in ("OF", "FOR", "TO"):
         length -= 1
-    lower = [text.lower() for text in run[:length]]
-    lower = [plain_title(word) for word in lower[: _before_board(lower)]]
-    length = _before_title(lower, is_first) if lower else 0
+    length = _before_post(" ".join(run[:length]).lower(), is_first)
     if length == 1 and first in words("bare_roles"):
         return 0
     if length and (run[length - 1] == "A" or (length == 1 and _is_common(first))):
@@ -128,6 +131,7 @@ def opens_with_heading(texts: Sequence[str]) -> bool:
     return texts[1].istitle() and (is_opening or is_name) and any(map(is_finite, texts))
 
 
+@lru_cache(maxsize=65_536)
 def is_honour(text: str) -> bool:
     """Whether a token is letters after a name, such as "OBE" or "Ph.D."."""
     word = text.lower()
@@ -138,11 +142,12 @@ def style_length(texts: Sequence[str], start: int) -> int:
     """How many tokens at `start` are a shortened style before a name, as "Lt." is. 0 if none."""
     if texts[start] in ("Right", "Very", "Most"):
         return int("".join(texts[start + 1 : start + 2]).rstrip(".") in _REVERED)
+    if not (texts[start].istitle() and texts[start].lower().rstrip(".") in words("short_styles")):
+        return 0
     length = 1 + (texts[start + 1 : start + 2] == ["."])
-    is_style = texts[start].istitle() and texts[start].lower().rstrip(".") in words("short_styles")
     following = texts[start + length : start + length + _LONGEST]
     is_short = length == 2 or texts[start][-1] == "."
-    return length * (is_style and is_short and bool(following) and _is_name_word(following[0]))
+    return length * (is_short and bool(following) and _is_name_word(following[0]))
 
 
 def _leads_to_form(texts: Sequence[str], most: int = 4) -> bool:
@@ -192,6 +197,8 @@ def _partners_length(run: list[str], is_first: bool, lowered: frozenset[str]) ->
 
     A known name before a comma is more likely an item of a list, or the end of another phrase.
     """
+    if "," not in run[1:3]:
+        return 0
     index = first = 1 + (len(run) > 1 and _is_name_word(run[1]))
     while run[index : index + 1] == [","] and "".join(run[index + 1 : index + 2]).istitle():
         index += 2
@@ -204,9 +211,17 @@ def _partners_length(run: list[str], is_first: bool, lowered: frozenset[str]) ->
     is_firm = is_firm or (joint == "&" and commas > 1)  # a list would have "and"
     opening = " ".join(run[:first]).lower()
     is_word = is_first and (opening in lowered or _ADVERB.fullmatch(opening))
-    is_known = opening in _KNOWN - GIVEN or (first == 2 and run[0].lower() in GIVEN)
+    is_known = opening in _KNOWN_BUT_GIVEN or (first == 2 and run[0].lower() in GIVEN)
     is_known |= _is_common(opening) or opening in words("openers")
     return (index + 2) * bool((is_firm or last == "Co.") and not (is_known or is_word))
+
+
+@lru_cache(maxsize=65_536)
+def _before_post(written: str, is_first: bool) -> int:
+    """How many words of a run, which is `written` in lower case, come before a board or title."""
+    run = written.split(" ")
+    run = [plain_title(word) for word in run[: _before_board(run)]]
+    return _before_title(run, is_first) if run else 0
 
 
 def _before_board(run: list[str]) -> int:
@@ -234,12 +249,14 @@ def _is_plain(word: str) -> bool:
 
 def _is_topic(run: list[str]) -> bool:
     """Whether a run has a title in it and names a subject or a paper: "CEO Succession Process"."""
-    office = max((index for index, word in enumerate(run) if word in _OFFICES), default=len(run))
+    if _OFFICES.isdisjoint(run):
+        return False
+    office = max((index for index, word in enumerate(run) if word in _OFFICES))
     after = run[office + 1 :]
     if not after or "of" in run or not GIVEN.isdisjoint(after[:-1]):
         return False
     is_abstract = any(ABSTRACT.fullmatch(word) and word not in _IN_A_TITLE for word in after)
-    return is_abstract or after[-1] in words("title_topics") - (_IN_A_TITLE - words("paper_words"))
+    return is_abstract or after[-1] in _TOPICS
 
 
 def _is_no_surname(word: str) -> bool:
@@ -247,6 +264,7 @@ def _is_no_surname(word: str) -> bool:
     return is_plain and word not in GIVEN and word not in _POSTS and word not in words("surnames")
 
 
+@lru_cache(maxsize=65_536)
 def _is_a_field(word: str) -> bool:
     return word in words("common_words", "fields", "more_fields") or bool(
         _COMMON_ENDING.fullmatch(word)
@@ -326,7 +344,7 @@ def _title_start(run: list[str], index: int) -> int:
         for word in run[:index]
     ):
         return 0
-    while index and run[index - 1] in _BEFORE_AN_OFFICE | {"of", "for", "and"}:
+    while index and (run[index - 1] in _BEFORE_AN_OFFICE or run[index - 1] in ("of", "for", "and")):
         index -= 1
     return index
 
@@ -354,6 +372,8 @@ def _continuation(texts: list[str], length: int) -> int:
     if not rest or closes_name(texts[:length]) or last.endswith("-born"):
         return 0
     ahead, bare = rest[0].lower(), last.lower()
+    if rest[0].islower() and ahead.isascii() and ahead.isalpha() and ahead not in _LINKS:
+        return 0
 
     def proper(index: int) -> bool:
         return index < len(rest) and _is_name_word(rest[index])
@@ -456,7 +476,7 @@ def _and_is_inside(before: list[str], rest: list[str]) -> bool:
     if is_bare and _is_a_field(before[0].lower()) and len(after) > 1 and after[-1] in _ORG_WORDS:
         return _is_a_field(after[0]) or after[0] in words("firm_words")
     is_college = len(after) == 2 and after[1] == "university" and after[0] not in words("schools")
-    if is_college and len(before) == 1 and before[0].lower() not in _PLACES | words("schools"):
+    if is_college and len(before) == 1 and before[0].lower() not in _PLACES_AND_SCHOOLS:
         return True  # "Marsh and Roe University"
     # "Tain Gas and Electric Company", "Tain Song and Dance Ensemble"
     last = before[-1].lower()
@@ -467,12 +487,14 @@ def _and_is_inside(before: list[str], rest: list[str]) -> bool:
     return is_bare and len(after) == 2 and after[1] in ("ltd", "llp", "plc", "railway", "railroad")
 
 
+@lru_cache(maxsize=65_536)
 def _is_name_word(text: str) -> bool:
     is_pronoun = text.lower() in ("i", "the", "he", "she", "it", "my", "we", "dob")
     is_tag = text in _TAGS or is_honour(text)
     return may_start_name(text) and "@" not in text and not is_pronoun and not is_tag
 
 
+@lru_cache(maxsize=65_536)
 def _is_common(word: str) -> bool:
     """Whether a word is capitalised in English, but is no name when it stands alone."""
     bare = word.rstrip(".")

@@ -10,10 +10,11 @@ from claimledger.extract.grammar.patterns.parser import Names
 from claimledger.extract.grammar.patterns.shapes import Shape
 from claimledger.extract.grammar.syntax.sentences import Sentence
 from claimledger.extract.grammar.syntax.units import Units
+from claimledger.extract.regexes import regex
 from claimledger.extract.rules.pack import Pack, PackedPredicate, TableRule
 
-_WORD = re.compile(r"[^\W_]+|%")
-_MAY = re.compile(r"\bmay\b", re.IGNORECASE)
+_WORD = regex(r"[^\W_]+|%")
+_MAY = regex(r"\bmay\b", re.IGNORECASE)
 # How many words before a match `never_after` looks at.
 _REACH = 8
 

@@ -1,6 +1,5 @@
 """The text of a pattern, read into a tree. docs/rule-packs.md gives the syntax."""
 
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,9 +9,10 @@ from typing import NamedTuple, TypeAlias
 from claimledger.english.lexicon import words
 from claimledger.errors import InputError
 from claimledger.extract.kinds import NAMED, WRITTEN
+from claimledger.extract.regexes import regex
 
-_PIECE = re.compile(r"\\[()]|[()\[\]|]|\{[^{}]*\}|[^\s()\[\]|{}]+|\S")
-_SLOT = re.compile(r"\{ *([a-z_][a-z0-9_]*) *(?:: *([a-z]+) *)?\}")
+_PIECE = regex(r"\\[()]|[()\[\]|]|\{[^{}]*\}|[^\s()\[\]|{}]+|\S")
+_SLOT = regex(r"\{ *([a-z_][a-z0-9_]*) *(?:: *([a-z]+) *)?\}")
 _CLOSERS = {"(": ")", "[": "]"}
 ROLES = ("subject", "value")
 # Slots whose filler is matched but not kept. A slot named for a kind, like {date}, is one too.

@@ -1,6 +1,5 @@
 """Resolves each name and pronoun in one source to a `Referent`, or to None if that is unclear."""
 
-import re
 from collections import deque
 from collections.abc import Mapping, Sequence
 from itertools import pairwise, takewhile
@@ -29,22 +28,23 @@ from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, CLOSED, is_open, is_plural
 from claimledger.extract.grammar.syntax.units import ADDRESS, NAME, Referent, Unit, Units
 from claimledger.extract.kinds import ANY, FIRM, NAMED, ORG, PERSON, PLACE, THING, Kinds
+from claimledger.extract.regexes import regex
 from claimledger.model.sources import Source
 
 # How many sentences back a pronoun can reach, unless it means what the title names.
 _REACH = 3
 # So many units before a name, a noun of kinship may make it a relative's.
 _KIN_REACH = 12
-_KIN = frozenset(
+_KIN = words("male_kin", "female_kin").union(
     "born married child children cousin parents sons daughters brothers sisters".split()
 )
 _REGIONS = words("regions")
 _FOREMOST = ("leader", "pioneer", "innovator", "specialist", "expert")
-_PERSON_NEXT = re.compile(r"\s{1,3}(?:He|She|His|Her) ")
+_PERSON_NEXT = regex(r"\s{1,3}(?:He|She|His|Her) ")
 _BEFORE_A_TOWN = ("in", "near", "outside", "call", "calls")
 _LOCATING = frozenset("based headquartered located situated born raised lives resides".split())
 # After a noun, these start a phrase of their own: "a director responsible for".
-_POSTPOSED = frozenset("responsible active famous notable best most currently now".split())
+_POSTPOSED = frozenset(", responsible active famous notable best most currently now".split())
 _ADJECTIVES = words("roles", "ranks", "offices")
 # Words that refer to someone only after the source defines them, as in `X (the "Customer")`.
 _DEFINED_ONLY = words("parties") | {"we", "you", "couple"}
@@ -216,14 +216,13 @@ class Referents:
         if index and self._is_alias(units, index):
             return
         unit = units[index]
-        described = (each.symbol for each in reversed(units[unit.lead : index]))
-        noun = next((word for word in described if word not in CLOSED and word != ","), "")
+        noun = _noun_before(units, index) if unit.lead < index else ""
         kinds = PLACE if _is_a_place(units, index) else _kinds_in_context(units, index, noun)
         unit.referent = referent = self._terms.get(unit.word) or self._register.find(
             unit.text or "", kinds, self._favourite
         )
-        before = (each.symbol for each in units[max(0, index - _KIN_REACH) : index])
-        if referent and any(sex_of_noun(word) or word in _KIN for word in before):
+        before = [each.symbol for each in units[max(0, index - _KIN_REACH) : index]]
+        if referent and not _KIN.isdisjoint(before):
             self._register.set_apart(referent)
         if referent and self._speaker is None and _is_introduced(units, index):
             referent.narrow(PERSON)
@@ -239,8 +238,8 @@ class Referents:
 
         If so, it is also recorded as meaning the first name's referent from here on.
         """
-        before = [unit.symbol for unit in units[max(0, index - 2) : index]]
-        if before[-1] != "née" and before not in (["known", "as"], ["trading", "as"]):
+        link = units[index - 1].symbol
+        if link != "née" and not (link == "as" and units.symbol(index - 2) in ("known", "trading")):
             return False
         named = [unit for unit in units[:index] if unit.symbol == NAME]
         is_plain = (
@@ -385,6 +384,12 @@ class Referents:
         return self._thing(noun, history)
 
 
+def _noun_before(units: Units, name: int) -> str:
+    """The last content word of a name's description: "engineer" in "the engineer Ana Roe"."""
+    described = (each.symbol for each in reversed(units[units[name].lead : name]))
+    return next((word for word in described if word not in CLOSED and word != ","), "")
+
+
 def _may_act(unit: Unit) -> bool:
     return unit.referent is None or unit.referent.may_be(ORG | PERSON)
 
@@ -395,6 +400,8 @@ def _may_be_noun(word: str) -> bool:
 
 def _is_introduced(units: Units, index: int) -> bool:
     """Whether the name at `index` is the writer's own: "my name is Ana Roe"."""
+    if units.at(index - 2).word != "name":
+        return False
     said = [unit.anaphor or unit.word for unit in units[max(0, index - 4) : index]]
     return said == ["i", "'s", "name", "is"]
 
@@ -478,10 +485,10 @@ def _nouns_from(units: Units, start: int) -> list[str]:
         ahead = (kinds_of_noun(each.symbol) for each in units[index + 1 : index + 5])
         if is_over and unit.symbol in ("and", ",") and kinds_of_noun(nouns[-1]) != PERSON:
             is_over = PERSON not in takewhile(lambda kinds: kinds != PLACE, ahead) or any(
-                each.symbol in CLOSED - {"and"} for each in units[index + 1 : index + 3]
+                it.symbol in CLOSED and it.symbol != "and" for it in units[index + 1 : index + 3]
             )
         if (unit.symbol in CLOSED and (unit.symbol != "and" or is_over)) or (
-            is_over and (unit.symbol in {",", *_POSTPOSED} or is_participle(unit.symbol))
+            is_over and (unit.symbol in _POSTPOSED or is_participle(unit.symbol))
         ):
             break
         nouns.append(unit.symbol)

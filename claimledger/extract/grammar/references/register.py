@@ -11,6 +11,7 @@ from claimledger.model.names import HONORIFICS, LEGAL_FORMS, name_key
 
 # Words that a short form cannot drop: Norvane and Norvane Holdings may well be two companies.
 _NO_ORNAMENT = frozenset(["holdings", "holding", "group", "international"])
+_ORNAMENTS = words("firm_words") - _NO_ORNAMENT
 _NO_SHORT_NAMES = words("common_words", "countries", "regions", "cities", "demonyms", "compass")
 _NAMED_FOR_TOWNS = frozenset(["team", "body", "school"])
 # No source tells more namesakes apart than this, and looking further would take too long.
@@ -196,7 +197,7 @@ def _corporate_forms(parts: list[str]) -> set[str]:
     initials = "".join(part[0] for part in bare if part not in ("of", "for", "and", "the"))
     if len(initials) > 2:
         forms.add(initials)
-    if len(bare) == 2 and bare[1] in words("firm_words") - _NO_ORNAMENT:
+    if len(bare) == 2 and bare[1] in _ORNAMENTS:
         forms.add(bare[0])
     return forms
 

@@ -6,10 +6,11 @@ from claimledger.english.lexicon import words
 from claimledger.extract.grammar.names.legal_forms import ends_in_form
 from claimledger.extract.grammar.names.name_kinds import read_name
 from claimledger.extract.kinds import ORG
+from claimledger.extract.regexes import regex
 from claimledger.model.names import LEGAL_FORMS
 
-_REPLY_MARKS = re.compile(r"^(?:\s*(?:re|fwd?|aw|sv|wg)\s*:|\s*\[[^\[\]]*\])+", re.IGNORECASE)
-_SITE = re.compile(r"[a-z-]+\.com")
+_REPLY_MARKS = regex(r"^(?:\s*(?:re|fwd?|aw|sv|wg)\s*:|\s*\[[^\[\]]*\])+", re.IGNORECASE)
+_SITE = regex(r"[a-z-]+\.com")
 _LONGEST = 100
 _MOST_WORDS = 7
 _LINKS = words("particles") | {"of", "and", "for", "the", "&"}

@@ -8,7 +8,7 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import chain
 
 from claimledger.english.lexicon import words
@@ -43,6 +43,7 @@ from claimledger.extract.grammar.syntax.units import (
     Unit,
     Units,
 )
+from claimledger.extract.regexes import regex
 from claimledger.model.names import LEGAL_FORMS
 
 _PRONOUNS = {"i": "i", "me": "i", "he": "he", "him": "he", "she": "she", "her": "she", "it": "it"}
@@ -58,20 +59,21 @@ _AFTER_I = {"m": "am", "ve": "have"}
 _PERFECTS = ("been", "lived", "worked", "moved", "joined", "left", "relocated", "just", "never")
 _SPECIAL = frozenset([*_PRONOUNS, *_POSSESSIVES, *_AFTER_I, "the", "this", "'s", "account"])
 _CLOSED = words("prepositions", "joiners", "subordinators", "determiners", "relatives")
-_LOWER_CASE_WORD = re.compile(r"(?<![\w@./-])[a-z]{3,}(?![\w@/-]|\.\w)")
-_WORD_WITH_A_CAPITAL = re.compile(r"\b[A-Z][a-z][A-Za-z]+")
-_LETTERS = re.compile(r"[^\W_]+")
+_LOWER_CASE_WORD = regex(r"(?<![\w@./-])[a-z]{3,}(?![\w@/-]|\.\w)")
+_WORD_WITH_A_CAPITAL = regex(r"\b[A-Z][a-z][A-Za-z]+")
+_LETTERS = regex(r"[^\W_]+")
 # `Tarn Inc. ("Parent")` makes a name of what is otherwise a noun.
-_DEFINED_ROLE = re.compile(r'["“](Parent|Subsidiary)["”]')
-_ACCOUNT = re.compile(r"account (?:(?:no\.?|number|#) ?)?[A-Z]{0,4}-?\d[\dA-Z-]{2,30}\b", re.I)
+_DEFINED_ROLE = regex(r'["“](Parent|Subsidiary)["”]')
+_ACCOUNT = regex(r"account (?:(?:no\.?|number|#) ?)?[A-Z]{0,4}-?\d[\dA-Z-]{2,30}\b", re.I)
 # "30 days prior to the sale" is a length, and "21st Century Rope" a name.
-_AFTER_NO_DATE = re.compile(
+_AFTER_NO_DATE = regex(
     r"(?i:(?<=prior)\s+(?:to|thereto|written|notice|notification)\b"
     r"|(?:(?<=earlier)|(?<=later))\s+than\b)|(?<=[a-z] Century) [A-Z]"
 )
-_DEATH = re.compile(r"\b(his|her) (?:\w+ )?(death) (?=(?:in|on) )")
+_AFTER_A_HYPHEN = regex(r"(?<=\w-)\s+")
+_DEATH = regex(r"\b(his|her) (?:\w+ )?(death) (?=(?:in|on) )")
 _PLACES = words("countries", "cities") - words("common_words")
-_UNUSUAL = _SPECIAL | _PLACES
+_UNUSUAL = _SPECIAL | _PLACES | {"any"}
 _NO_NAMES = _SPECIAL - {"account"} | {"C.E.O.", "C.F.O.", "C.O.O.", "C.T.O."}
 _STOPS = frozenset(",.;:()")
 _DROPPED_TITLES = frozenset("sir dame dr doctor prof professor rev reverend".split())
@@ -91,8 +93,7 @@ class Chunker:
     ) -> None:
         self._calendar, self._undated = calendar, calendar.undated()
         self._lowered = frozenset(_LOWER_CASE_WORD.findall(text))
-        titled = frozenset(map(str.lower, _WORD_WITH_A_CAPITAL.findall(text)))
-        self._proper = titled - self._lowered - words("common_words", "parties", "paper_words")
+        self._text = text
         self._plain = plain
         self._defined = frozenset(_DEFINED_ROLE.findall(text))
         self._denominations = Denominations(text)
@@ -100,6 +101,11 @@ class Chunker:
         self._known: dict[str, list[str]] = {}
         for name in sorted(known, key=len, reverse=True):
             self._known.setdefault(name.split()[0], []).append(name)
+
+    @cached_property
+    def _proper(self) -> frozenset[str]:
+        titled = frozenset(map(str.lower, _WORD_WITH_A_CAPITAL.findall(self._text)))
+        return titled - self._lowered - words("common_words", "parties", "paper_words")
 
     def learn(self, name: str) -> None:
         """From now on, take this name whole, in any case and with or without commas and stops."""
@@ -115,13 +121,20 @@ class Chunker:
         """The units of a sentence, with brackets left in their place."""
         flat: list[Unit] = []
         fixed = self._fixed(sentence)
-        sentence = sentence._replace(texts=recased(sentence.texts, self._proper))
-        texts, starts, ends = sentence.texts, sentence.starts, sentence.ends
+        texts = recased(sentence.texts, lambda: self._proper)
+        sentence = sentence if texts is sentence.texts else sentence._replace(texts=texts)
+        starts, ends = sentence.starts, sentence.ends
         index, has_article = int(opens_with_heading(texts)), False
         while index < len(texts):
             text = texts[index]
+            is_fixed = fixed and ends[index] > fixed[-1].start
+            if not is_fixed and (word := _plain_word(text)):
+                flat.append(Unit(word, word, starts[index], ends[index]))
+                flat[-1].has_article, has_article = has_article, False
+                index += 1
+                continue
             word, count = text.lower(), len(flat)
-            if fixed and ends[index] > fixed[-1].start:
+            if is_fixed:
                 flat.append(fixed.pop())
                 while index < len(texts) and starts[index] < flat[-1].end:
                     index += 1
@@ -130,16 +143,11 @@ class Chunker:
             elif word == "any" and _is_anymore(texts[index + 1 : index + 3]):
                 flat.append(Unit("anymore", "anymore", starts[index], ends[index + 1]))
                 index += 2
-            elif text in _STOPS or (text == word and word.isalpha() and word not in _UNUSUAL):
-                word = _RESPELT.get(word, word)
+            elif text == "any":
                 flat.append(Unit(word, word, starts[index], ends[index]))
                 index += 1
             else:
-                stop = len(texts)
-                if fixed:
-                    stop = next(
-                        i for i in range(index, stop + 1) if i == stop or ends[i] > fixed[-1].start
-                    )
+                stop = bisect_right(ends, fixed[-1].start, index) if fixed else len(texts)
                 index += self._add(flat, sentence, index, stop)
             if has_article and len(flat) > count:
                 flat[count].has_article = True
@@ -153,7 +161,7 @@ class Chunker:
         Where two overlap, the one that is earlier in that list wins. They come last first.
         """
         text, offset = sentence.text, sentence.start
-        found = list(self._learnt_names(sentence))
+        found = list(self._learnt_names(sentence)) if self._learnt else []
         found += [
             Unit(ADDRESS, "", offset + start, offset + end, text[start:end], town)
             for start, end, town in addresses(text)
@@ -185,6 +193,8 @@ class Chunker:
             for symbol, find in ((DURATION, durations), (TIME, clock_times))
             for each in find(text)
         ]
+        if len(found) < 2:
+            return found
         kept: list[Unit] = []
         for unit in found:
             if all(unit.end <= other.start or other.end <= unit.start for other in kept):
@@ -228,12 +238,8 @@ class Chunker:
             flat.append(Unit(symbol, name.lower(), start, end, name))
             return length
         following = [text.lower() for text in sentence.texts[index + 1 : index + 3]]
-        # In "the customer, Ana Roe, rang", the noun only introduces the name.
-        ahead = sentence.texts[index + 2 : index + 4]
-        is_named = len(ahead) == 2 and ahead[0] == "," and may_start_name(ahead[1])
-        is_named &= before in _OPENING
-        is_anaphor = _is_anaphor(following) or _is_defined_term(sentence.texts, index + 1)
-        if word in ("the", "this") and index + 1 < stop and is_anaphor and not is_named:
+        is_determiner = word in ("the", "this") and index + 1 < stop
+        if is_determiner and _opens_anaphor(sentence.texts, index, following, before):
             flat.append(
                 Unit(NAME, following[0], start, sentence.ends[index + 1], None, following[0])
             )
@@ -290,6 +296,13 @@ class Chunker:
         return NAME, 0 if is_plain else length
 
 
+@lru_cache(maxsize=65_536)
+def _plain_word(text: str) -> str:
+    """The word of a token that is a unit by itself wherever it stands, or else ""."""
+    is_plain = text in _STOPS or (text == text.lower() and text.isalpha() and text not in _UNUSUAL)
+    return _RESPELT.get(text, text) if is_plain else ""
+
+
 def in_words(sentence: Sentence, units: Units) -> Units:
     """A copy of `units` with each duration, clock time and rough amount split into its words."""
     flat: list[Unit] = []
@@ -324,6 +337,8 @@ def _death_in(text: str, offset: int, when: When) -> list[Unit] | None:
 
 def _before_gap(sentence: Sentence, index: int, length: int) -> int:
     """How many of the `length` tokens from `index` come before a gap between columns."""
+    if length < 2 or not sentence.columns:
+        return length
     gaps = (
         at for at in range(index + 1, index + length) if sentence.starts[at] in sentence.columns
     )
@@ -370,6 +385,14 @@ def _stands_for_a_name(noun: str) -> bool:
     return is_thing or noun in words("parties") or noun in ("couple", "business")
 
 
+def _opens_anaphor(texts: list[str], index: int, following: list[str], before: str) -> bool:
+    # In "the customer, Ana Roe, rang", the noun only introduces the name.
+    ahead = texts[index + 2 : index + 4]
+    if before in _OPENING and len(ahead) == 2 and ahead[0] == "," and may_start_name(ahead[1]):
+        return False
+    return _is_anaphor(following) or _is_defined_term(texts, index + 1)
+
+
 def _is_anaphor(following: list[str]) -> bool:
     """Whether "the" starts a phrase like "the company", and not "the company car"."""
     noun, after, *_ = [*following, ".", "."]
@@ -402,7 +425,7 @@ def _is_object(following: list[str]) -> bool:
 
 
 def _tidy(written: str, *, ends_sentence: bool) -> str:
-    parts = re.sub(r"(?<=\w-)\s+", "", written).split()
+    parts = (_AFTER_A_HYPHEN.sub("", written) if "-" in written else written).split()
     # Mr and Mrs tell two people apart, and stay. Other titles do not.
     while (
         len(parts) > 2

@@ -17,6 +17,9 @@ _PUNCTUATION = frozenset(["", ",", ";", ":", '"', "(", "–", "-based", "|"])
 _OPENERS = _PUNCTUATION | words(
     "joiners", "subordinators", "reporting", "doubting", "denying", "openers", "conditions"
 ).union(["which", "whom", DATE])
+_OPENERS_BUT_AND = _OPENERS - {"and"}
+_OPENERS_BUT_DATES = _OPENERS - {DATE}
+_NO_SUBJECTS = ADVERBS - {"there"}
 _SUBJECT_PRONOUNS = frozenset(["i", "he", "she", "we", "they"])
 _AFTER_A_VERB = frozenset(["in", "at", "for", "a", "<percent>", NAME])
 _FIGURES = frozenset(["<percent>", "<money>", "<quantity>", "shares", *ROUGH])
@@ -203,7 +206,7 @@ class Clauses:
             return None
         for index in range(comma + 2, min(comma + 16, len(units))):
             symbol = units[index].symbol
-            if is_finite(symbol) or symbol in _OPENERS - {"and"} or symbol in ("who", "whose"):
+            if is_finite(symbol) or symbol in _OPENERS_BUT_AND or symbol in ("who", "whose"):
                 is_next = symbol in ("is", "was") and units[index - 1].text is not None
                 return index if is_next and units.at(comma - 1).lead == 0 else None
         return None
@@ -216,7 +219,7 @@ class Clauses:
         )
         if not (is_determined or first.symbol == "there" or (is_open(first) and not self.all)):
             return None
-        if is_gerund(first.symbol) or first.symbol in ADVERBS - {"there"} or first.symbol == "that":
+        if is_gerund(first.symbol) or first.symbol in _NO_SUBJECTS or first.symbol == "that":
             return None
         for index in range(start + 1, min(start + 12, len(units))):
             symbol = units[index].symbol
@@ -233,7 +236,7 @@ class Clauses:
                 )
                 return None if is_reduced else Clause(start, (), index, index)
             if (
-                symbol in _OPENERS - {DATE}
+                symbol in _OPENERS_BUT_DATES
                 or symbol in ("who", "to")
                 or units[index].word in _SUBJECT_PRONOUNS
             ):

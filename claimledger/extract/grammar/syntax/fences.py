@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterator
 
-_FENCE = re.compile(r"(?P<before>[^`]*?)(?P<marks>`{3,}+|~{3,}+) *+(?P<language>[\w+#-]*+) *")
-_CONTAINERS = re.compile(r"(?:[ >]|[-*+] |[0-9]{1,9}[.)] )*")
+from claimledger.extract.regexes import regex
+
+_FENCE = regex(r"(?P<before>[^`]*?)(?P<marks>`{3,}+|~{3,}+) *+(?P<language>[\w+#-]*+) *")
+_CONTAINERS = regex(r"(?:[ >]|[-*+] |[0-9]{1,9}[.)] )*")
 _LONGEST_FENCE_LINE = 400
 
 

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import AUXILIARIES, forms, is_finite, is_gerund, is_past
 from claimledger.extract.grammar.syntax.units import DATE, NAME, Dropped, Unit
+from claimledger.extract.regexes import regex
 
 _CLAUSE_BREAKS = (";", ":", "but", "because", "although", "though", "however", "so")
 _FINITE = words("be") | {"has", "have", "had", "do", "does", "did"}
@@ -32,7 +33,7 @@ _LATELY = frozenset("longer more anymore now nowadays".split())
 _OTHER_TIMES = words("formerly") | {"always", "before", "then", "first", "originally", "initially"}
 _ECHO_WORDS = AUXILIARIES | NEGATORS | _LATELY | _OTHER_TIMES | words("adverbs", "sequence")
 _ECHO_WORDS |= {"any", "to", "yet"}
-_AWAITING = re.compile(
+_AWAITING = regex(
     r"\b(?:when|whenever|once|until|till|before|after|as soon as)$"
     r"|\b(?:(?:date|day|time|moment) (?:(?:on|at|upon|as of) which|that|when)|such (?:time|date) as"
     r"|(?:so|as) long as|in event(?! of)|to extent)\b(?!.* , (?!or|and))(?!.* ,$)"
@@ -83,6 +84,8 @@ def echo_of(before: Sequence[Unit], after: Sequence[Unit], pronouns: Set[str]) -
     """
     rest = list(dropwhile(lambda unit: unit.symbol in _ECHO_LINKS, after))
     links = {unit.symbol for unit in after[: len(after) - len(rest)]}
+    if not links:
+        return None
     subject = rest.pop(0).anaphor if rest and rest[0].symbol == NAME else ""
     verbal = list(takewhile(_ECHO_WORDS.__contains__, (unit.symbol for unit in rest)))
     following = rest[len(verbal)].symbol if len(verbal) < len(rest) else "."
@@ -91,7 +94,7 @@ def echo_of(before: Sequence[Unit], after: Sequence[Unit], pronouns: Set[str]) -
     is_correction = "or" in links
     is_bare |= is_correction and following == DATE
     is_own = subject in pronouns or (subject == "" and is_correction)
-    if not (links and is_own and is_bare) or (AUXILIARIES | {"used"}).isdisjoint(verbal):
+    if not (is_own and is_bare) or (AUXILIARIES | {"used"}).isdisjoint(verbal):
         return None
     # No one contradicts themselves, so in "Tor drives, but she doesn't" there are two people.
     is_reported = any(unit.symbol in words("reporting", "doubting") for unit in before)
@@ -102,6 +105,8 @@ def echo_of(before: Sequence[Unit], after: Sequence[Unit], pronouns: Set[str]) -
 def is_hearsay(before: Sequence[str], after: Sequence[str]) -> bool:
     """Whether a claim is put down to someone unnamed: "according to people familiar with it"."""
     symbols = [*before, *after]
+    if words("informants").isdisjoint(symbols):
+        return False
     closing = len([*dropwhile(lambda word: not word.isalpha(), reversed(symbols))]) - 1
     for index, word in enumerate(symbols):
         if word in words("informants"):

@@ -14,19 +14,22 @@ from markdown_it.rules_block import StateBlock, blockquote, fence, paragraph
 from markdown_it.token import Token
 
 from claimledger.extract.grammar.syntax.fences import loose_code
+from claimledger.extract.regexes import regex
 
 # "header" and "row" are a table's. A "rule" is a thematic break, and an "underline" is the line
 # below a heading or a table's header.
 Kind = Literal["text", "heading", "item", "header", "row", "rule", "underline", "code"]
 
-_ODD_SPACE = re.compile(r"[^\S\n ]|[\0\u200b\ufeff]")
+_ODD_SPACE = regex(r"[^\S\n ]|[\0\u200b\ufeff]")
+# One line that starts with a letter is a paragraph, as most turns of a chat are.
+_LONE_LINE = regex(r"[A-Za-z].*")
 # Three spaces keep a line in its list item. More would hide its own marker from the parser.
-_DEEP_INDENT = re.compile(r"^ {4,}", re.MULTILINE)
+_DEEP_INDENT = regex(r"^ {4,}", re.MULTILINE)
 # A fence with text after it on its line, other than inline code such as "```ls``` lists files".
-_FENCE_WITH_TEXT = re.compile(r"^([ >]*+(?:`{3,}+(?!.*```)|~{3,}+))(.+)", re.MULTILINE)
-_COMMENT_OPENING = re.compile("(?<!`)<!--")
+_FENCE_WITH_TEXT = regex(r"^([ >]*+(?:`{3,}+(?!.*```)|~{3,}+))(.+)", re.MULTILINE)
+_COMMENT_OPENING = regex("(?<!`)<!--")
 # Tildes also underline errors and frame banners. These open code: "~~~python", or "~~~" alone.
-_TILDE_FENCE = re.compile(r"~{3,} *(?:(?P<language>[a-z][\w+#-]*)|[A-Z][\w+#-]*|\{.*\})? *")
+_TILDE_FENCE = regex(r"~{3,} *(?:(?P<language>[a-z][\w+#-]*)|[A-Z][\w+#-]*|\{.*\})? *")
 # At its own limit of 20 the parser gives up on all the rest of a text. A list takes two levels.
 _DEEPEST = 16
 
@@ -53,7 +56,10 @@ class Line:
 
 def lines_of(text: str) -> list[Line]:
     """The lines between line feeds, each as long as it was, so that offsets hold."""
-    text = _ODD_SPACE.sub(" ", text)
+    if not text.replace("\n", "").isprintable():
+        text = _ODD_SPACE.sub(" ", text)
+    if _LONE_LINE.fullmatch(text):
+        return [Line(text, opens=True)]
     lines = [Line(it) for it in text.split("\n")]
     for block in list(loose_code([line.text for line in lines])):
         for line in lines[block.start : block.stop]:

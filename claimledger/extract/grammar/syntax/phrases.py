@@ -1,6 +1,7 @@
 """Noun phrases: a name with the words that describe it, and lists of those."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
@@ -18,6 +19,7 @@ _VERBAL = words("reporting", "doubting", "denying")
 _WIDER = words("countries", "regions")
 _TOWNS = words("cities")
 _PLACES = (_WIDER | _TOWNS) - {"us", "usa", "uk", "uae"}
+_ONLY_REGIONS = words("regions") - words("cities")
 _OFFSPRING = ("children", "kids", "twins", "boys", "girls")
 _NEW = frozenset(["established", "formed", "founded", "created", "opened", "merged", "renamed"])
 _TERMS = tuple(sorted(words("terms_of_art")))
@@ -38,7 +40,11 @@ def is_open(unit: Unit) -> bool:
 
     That is any word or number that is not in `CLOSED` and does not look like a tensed verb.
     """
-    symbol = unit.symbol
+    return _is_open(unit.symbol)
+
+
+@lru_cache(maxsize=65_536)
+def _is_open(symbol: str) -> bool:
     return symbol[:1].isalnum() and symbol not in CLOSED and not is_finite(symbol)
 
 
@@ -58,6 +64,9 @@ def fold(units: Units) -> Units:
     while index < len(units):
         unit = units[index]
         index += 1
+        if unit.symbol not in (NAME, '"') and not unit.symbol.endswith("-born"):
+            folded.append(unit)
+            continue
         if unit.symbol == '"' and units.symbol(index) == NAME and units.symbol(index + 1) == '"':
             unit, index = units[index], index + 2
         while unit.symbol == NAME and _is_wider_place(
@@ -127,7 +136,7 @@ def _is_wider_place(units: Units, comma: int, place: Unit, before: str) -> bool:
     if place.word in words("countries") and wider.word not in ("uk", "united kingdom", "usa"):
         return place.word == "georgia" and wider.word in _WIDER
     if wider.word in _WIDER or wider.word in ("d.c.", "d.c", "dc") or kinds == PLACE:
-        is_listed = place.word in words("regions") - words("cities") and following in (",", "and")
+        is_listed = place.word in _ONLY_REGIONS and following in (",", "and")
         if is_subject and wider.word in words("regions") and before not in PREPOSITIONS:
             return inner == PLACE or "person" in inner
         if wider.word not in _WIDER and following == "and" and units.at(comma + 3).word in _TOWNS:

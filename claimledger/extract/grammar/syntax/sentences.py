@@ -2,57 +2,56 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Container, Iterator, Sequence
-from functools import cache
+from collections.abc import Container, Iterator, Sequence
 from threading import Lock
-from typing import Any, Literal, NamedTuple
-
-import spacy
+from typing import Literal, NamedTuple
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.enumerators import ENUMERATOR
 from claimledger.extract.grammar.syntax.markdown import Kind, Line, lines_of
 from claimledger.extract.grammar.syntax.stops import ends_sentence, keeps_stop
+from claimledger.extract.grammar.syntax.tokens import token_spans
 from claimledger.extract.grammar.syntax.wrapping import PAGE_NUMBER, Wrapping
 from claimledger.extract.grammar.unsaid import without_unsaid
 from claimledger.extract.grammar.unsaid.boxes import without_ticks
 from claimledger.extract.grammar.unsaid.voices import Borrowed
+from claimledger.extract.regexes import Hinted, regex
 from claimledger.model.sources import FRONT_MATTER
 
 # spaCy's tokenizer and vocabulary are caches that two threads must not fill at once.
 TOKENIZING = Lock()
 # Blanked out, not cut out, so that offsets hold.
-_NOT_PROSE = re.compile(
+_NOT_PROSE = regex(
     r"""
+    (?= [<\x1b&\[\]*_`] | (?<!\S) \S{200} ) (?:   # one quick test for how any of these starts
       </? [a-zA-Z] [^<>@\n]{0,200} > | \x1b \[ [\d;]* m   # a tag, or a terminal colour
     | &nbsp;
     | \[ \^? \d{1,3} \] (?!\()                   # a note's number
     | \[ (?: citation\ needed | clarification\ needed | when\? | who\? | edit ) \]   # a wiki's note
     | \]\( [^()\s]* \) | \[ (?= [^\[\]\n]* \]\( )   # a link's markup
     | (?<!\S) \S{200,}                          # no word is this long, and spaCy is slow on it
-    | (?<=\S) \*+ | \*+ (?=[^\s*]) | (?<!\w) _+ | (?<!_) _++ (?!\w) | `
+    | (?<=\S) \*+ | \*+ (?=[^\s*]) | (?<!\w) _+ | (?<!_) _++ (?!\w) | ` )
     """,
     re.VERBOSE | re.DOTALL,
 )
 # The apostrophe of "I&#39;m", as a chat widget sends it.
-_ESCAPED = re.compile(r"&(?:#0?39|#x27|#8217|apos|rsquo);(m|ve|t|re|ll|d)\b")
+_ESCAPED = regex(r"&(?:#0?39|#x27|#8217|apos|rsquo);(m|ve|t|re|ll|d)\b")
 _PLAIN = str.maketrans("’‘‑", "''-")
-_UNUSUAL = re.compile(f"[{''.join(map(chr, _PLAIN))}]")
+_UNUSUAL = regex(f"[{''.join(map(chr, _PLAIN))}]")
 # What starts an item in plain text though not in Markdown: "•", "-Ana", a list that begins at 2
 # or in bold, and a row of bars with no header.
-_BULLET = re.compile(r" *(?:(?:[-•]|\d{1,3}[.)]) +|[-•](?=[A-Z])|\|)")
-_TWO_CELLS = re.compile(r"( *+\|?)([^|:]++)\|([^|]++)(\|? *)")
-QUOTED = re.compile(r'"[^"]*"|“[^”]*”?|(?<!\w)\'(?=I\b|My\b).*')
+_BULLET = regex(r" *(?:(?:[-•]|\d{1,3}[.)]) +|[-•](?=[A-Z])|\|)")
+_TWO_CELLS = regex(r"( *+\|?)([^|:]++)\|([^|]++)(\|? *)")
+QUOTED = regex(r'"[^"]*"|“[^”]*”?|\'(?<!\w.)(?=I\b|My\b).*')
 # All that follows such a line is someone else's message.
-_FORWARDED = re.compile(
+_FORWARDED = regex(
     r"[- ]*(?:begin )?(?:original|forwarded) message[-: ]*$|On .{6,200} wrote: *$", re.IGNORECASE
 )
 # The tokenizer is given a long block in pieces, which keeps its time and memory in proportion.
-_PIECE = re.compile(r".{1,20000}(?:\s|$)|.{1,20000}", re.DOTALL)
-_BRACKET = re.compile(r"(?<=\w)\((?=\w\w)")  # with no space before it
-_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_PIECE = regex(r".{1,20000}(?:\s|$)|.{1,20000}", re.DOTALL)
+_LETTER_OR_DIGIT = regex(r"[^\W_]")
 # Justified text has up to three spaces between its words.
-_COLUMN_GAP = re.compile(r"(?<=\S)(?: {0,3}\t|[ \xa0]{4})[ \t\xa0]*+")
+_COLUMN_GAP = Hinted(r"(?<=\S)(?: {0,3}\t|[ \xa0]{4})[ \t\xa0]*+", hints=["\t", "    ", "\xa0"])
 _CLOSERS = frozenset("\"”')]?!")
 # A line that ends in a colon is a heading if it has fewer words than this.
 HEADING_LENGTH = 9
@@ -116,32 +115,6 @@ class _Block(NamedTuple):
     text: str
     layout: Layout
     is_reply: bool
-
-
-@cache
-def _tokenizer() -> Any:
-    """spaCy's English tokenizer, with a vocabulary that works out no features of new words."""
-    english: Any = spacy.blank("en").tokenizer
-    infixes = english.infix_finditer
-    tokenizer = type(english)(
-        type(english.vocab)(),
-        english.rules,
-        prefix_search=_unless_plain(english.prefix_search, None),
-        suffix_search=_unless_plain(english.suffix_search, None),
-        infix_finditer=_unless_plain(lambda word: [*_BRACKET.finditer(word)] or infixes(word), ()),
-        url_match=_unless_plain(english.url_match, None),
-    )
-    # The default is smaller than the vocabulary of one long document, and is never refreshed.
-    tokenizer.max_cache_size = 200_000
-    return tokenizer
-
-
-def _unless_plain(search: Callable[[str], object], nothing: object) -> Callable[[str], object]:
-    """`search`, made to give `nothing` at once for a word of ASCII letters.
-
-    Letters alone have no affix, and spaCy's patterns are slow to find that out.
-    """
-    return lambda word: nothing if word.isascii() and word.isalpha() else search(word)
 
 
 def prose_lines(text: str) -> list[ProseLine]:
@@ -315,7 +288,7 @@ def _tokens(block: str, offset: int) -> tuple[list[str], list[int], list[int]]:
     ends: list[int] = []
     for piece in _PIECE.finditer(block):
         base = piece.start()
-        for start, length in _tokenizer()(piece[0]).to_array(["IDX", "LENGTH"]).tolist():
+        for start, length in token_spans(piece[0]):
             start += base
             text = block[start : start + length]
             if text.isspace():
@@ -362,13 +335,14 @@ def _follows_a_name(text: str, block: str, start: int) -> bool:
 
 def _split(texts: list[str], starts: list[int], ends: list[int]) -> Iterator[tuple[int, int]]:
     """The range of tokens that each sentence has."""
-    first = index = 0
-    while index < len(texts):
-        index += 1
-        is_last = index == len(texts) or index - first >= _LONGEST_SENTENCE
-        if is_last or (texts[index - 1][-1] in ".!?…|" and ends_sentence(texts, first, index - 1)):
-            limit = min(len(texts), index + 8)
-            while index < limit and starts[index] == ends[index - 1] and texts[index] in _CLOSERS:
-                index += 1
-            yield first, index
-            first = index
+    first, count = 0, len(texts)
+    stops = [index for index, text in enumerate(texts[:-1]) if text[-1] in ".!?…|"]
+    while first < count:
+        last = min(count, first + _LONGEST_SENTENCE) - 1
+        within = stops[bisect_left(stops, first) : bisect_left(stops, last)]
+        end = 1 + next((it for it in within if ends_sentence(texts, first, it)), last)
+        limit = min(count, end + 8)
+        while end < limit and starts[end] == ends[end - 1] and texts[end] in _CLOSERS:
+            end += 1
+        yield first, end
+        first = end

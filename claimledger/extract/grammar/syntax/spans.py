@@ -4,7 +4,6 @@ Each takes a sentence's units and a `start` index, and returns every index at wh
 can end (exclusive). An empty list means no match.
 """
 
-import re
 from collections.abc import Container
 
 from claimledger.english.lexicon import words
@@ -16,6 +15,7 @@ from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
 from claimledger.extract.grammar.syntax.titles import title
 from claimledger.extract.grammar.syntax.units import DATE, NAME, NATIONALITY, Unit, Units
 from claimledger.extract.kinds import PERSON
+from claimledger.extract.regexes import regex
 
 # The symbol under which `Sieve` indexes what `number` may match.
 NUMBER = "<number>"
@@ -23,14 +23,14 @@ OFFICES = words("offices") | {"head", "owner", "partner", "editor", "publisher",
 _OFFICE_MODIFIERS = words("office_modifiers") - words("formerly")
 _SIDE = frozenset("in on at with as from to near under of for after during into aged".split())
 _COUNTS = frozenset("two three four five six seven eight nine ten many several".split())
-_AGENT = re.compile(r"[a-z-]{3,}(?:er|or|ist|ian|eur)")
+_AGENT = regex(r"[a-z-]{3,}(?:er|or|ist|ian|eur)")
 _BEFORE_ADJECTIVE = ("a", "an", NATIONALITY)
-_ADJECTIVE = re.compile(r"[a-z]{2,}(?:[bp]le|onic|ical|ive|ous|ful|less)")
+_ADJECTIVE = regex(r"[a-z]{2,}(?:[bp]le|onic|ical|ive|ous|ful|less)")
 _AFTER_A_PHRASE = ADVERBS.union(
     words("joiners", "subordinators") - {"that"}, "so much very these right if unless".split()
 )
-_CODE = re.compile(r"(?=.*\d)[\w/-]{2,40}")
-_NUMBER = re.compile(r"[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*(?:\.\d+)?")
+_CODE = regex(r"(?=.*\d)[\w/-]{2,40}")
+_NUMBER = regex(r"[1-9]\d{0,2}(?:,\d{3})+|[1-9]\d*(?:\.\d+)?")
 _VAGUE = frozenset(
     "it this that those myself things stuff what how them everything something".split()
 )

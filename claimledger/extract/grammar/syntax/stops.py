@@ -1,18 +1,18 @@
 """Tells a stop that ends a sentence from one that belongs to an abbreviation or a name."""
 
-import re
 from collections.abc import Sequence
 
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_finite
 from claimledger.extract.grammar.names.legal_forms import form_length, is_form
 from claimledger.extract.grammar.syntax.wrapping import STARTERS
+from claimledger.extract.regexes import regex
 
 _ABBREVIATIONS = words("short_styles") | frozenset(
     "mr mrs ms dr prof rev st mt no nos vs c ca b d approx dept tel apt reg".split()
 )
 _DOTTED = words("dotted_words")
-_DOTTED_LETTERS = re.compile(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]\.?")
+_DOTTED_LETTERS = regex(r"(?:[^\W\d_]{1,2}\.)+[^\W\d_]\.?")
 _TITLES = words("offices", "office_modifiers")
 _GOES_ON = words("after_a_firm")
 _OPEN_SHOUTED = frozenset(["THE", "THIS", "IT", "WE"])

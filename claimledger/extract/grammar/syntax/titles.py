@@ -23,6 +23,7 @@ _FIELDS = words("fields", "departments")
 MODIFIERS = (_FIELDS | words("office_modifiers", "grades")) - words("formerly")
 _BOARD = ("board", "board of directors", "board of trustees", "board of managers")
 _BEFORE_A_TITLE = words("office_modifiers") | {"a", "an", "as"}
+_NO_NOUNS = ADVERBS | words("after_titles")
 _LONGEST = 6
 
 
@@ -53,7 +54,9 @@ def title(units: Units, start: int) -> list[int]:
 
 def title_starts(units: Units) -> list[int]:
     """The index of each unit at which a title begins."""
-    heads = (index for index, unit in enumerate(units) if _may_end_title(unit.word))
+    heads = [index for index, unit in enumerate(units) if _may_end_title(unit.word)]
+    if not heads:
+        return heads
     near = {start for head in heads for start in range(max(0, head - _LONGEST + 1), head + 1)}
     return [start for start in sorted(near) if title(units, start)]
 
@@ -111,7 +114,7 @@ def _goes_on(units: Units, index: int) -> bool:
     unit = units.at(index)
     word = unit.symbol
     is_noun = is_open(unit) and word.isalpha() and not (is_gerund(word) or unit.has_article)
-    return word == "'s" or (is_noun and word not in ADVERBS | words("after_titles"))
+    return word == "'s" or (is_noun and word not in _NO_NOUNS)
 
 
 def _field_end(units: Units, index: int) -> int:

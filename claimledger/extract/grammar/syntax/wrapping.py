@@ -12,19 +12,20 @@ from claimledger.extract.grammar.enumerators import ENUMERATOR
 from claimledger.extract.grammar.names.legal_forms import closes_name, is_form
 from claimledger.extract.grammar.names.name_kinds import GIVEN, PEOPLE, read_name
 from claimledger.extract.kinds import PERSON, PLACE
+from claimledger.extract.regexes import regex
 from claimledger.model.names import HONORIFICS
 
 # The colon of "Corporation (Nasdaq: WEXO)" is in brackets, and ends no label.
-LABEL = re.compile(r" *+(?![^:(]{0,40}\([^):]{0,40}:)([^\W\d_][\w. '/()-]{0,40}?) *: +(?=\S)")
+LABEL = regex(r" *+(?![^:(]{0,40}\([^):]{0,40}:)([^\W\d_][\w. '/()-]{0,40}?) *: +(?=\S)")
 # Words that, with a capital, can only be starting a sentence.
 STARTERS = words("determiners", "prepositions", "joiners", "subordinators", "openers").union(
     "i he she it we they you my his her its there".split()
 )
 # A list of "A. Roe" and "B. Lund" has no sentences.
-_LETTER = re.compile(r" *([A-Z])\. +(?=(?:\S+ +){4})")
-PAGE_NUMBER = re.compile(r" *(?:-? ?[0-9]{1,3} ?-?|(?i:page) [0-9]{1,3}(?: of [0-9]{1,3})?) *")
+_LETTER = regex(r" *([A-Z])\. +(?=(?:\S+ +){4})")
+PAGE_NUMBER = regex(r" *(?:-? ?[0-9]{1,3} ?-?|(?i:page) [0-9]{1,3}(?: of [0-9]{1,3})?) *")
 _UNFINISHED = words("prepositions", "joiners", "determiners", "be")
-_FINISHED = re.compile(r"""(?:[.:;!?]["”')\]]*|[;,] (?:and|or)) *\Z""")
+_FINISHED = regex(r"""(?:[.:;!?]["”')\]]*|[;,] (?:and|or)) *\Z""")
 _BEFORE_A_NAME = GIVEN | PEOPLE | words("styles") | HONORIFICS.keys()
 _INSIDE_A_NAME = PEOPLE | words(
     "firm_words", "school_words", "body_words", "place_words", "paper_words", "suffixes", "grades"

@@ -1,6 +1,5 @@
 """The findings of a bare answer, such as "shellfish", given what it was `asked` for."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -22,6 +21,7 @@ from claimledger.extract.grammar.talk.preferences import WHEN
 from claimledger.extract.grammar.talk.proper_names import firm, place
 from claimledger.extract.grammar.talk.questions import COMING, CONTACT, NEW, OTHER, STILL, WHETHER
 from claimledger.extract.grammar.talk.utterances import CONTACTS, MARKS, Utterance
+from claimledger.extract.regexes import regex
 
 _LEAD = (
     "(it|that|mine) (is|would be|will be|should be)|they are|i am|we are|just|only|use|try|by|via"
@@ -43,7 +43,7 @@ _NO_ANSWER = (
     "|previous) menu|(live|real) (agent|person|chat)|never mind"
     "|customer (service|services|support)|(go|start) (back|over|again)|$commands (.|*)"
 )
-_DIGITS = re.compile(r"\+?\d[\d ().-]{7,18}\d")
+_DIGITS = regex(r"\+?\d[\d ().-]{7,18}\d")
 _ENDABLE = ("residence", "employer")
 
 

@@ -19,6 +19,7 @@ from claimledger.extract.grammar.talk.prospects import HOMES, JOBS, is_to_come
 from claimledger.extract.grammar.talk.questions import COMING, OTHER
 from claimledger.extract.grammar.talk.tails import is_unqualified
 from claimledger.extract.grammar.talk.utterances import Utterance
+from claimledger.extract.regexes import regex
 
 
 class Reading(NamedTuple):
@@ -48,7 +49,7 @@ class Reading(NamedTuple):
         return any(it.has(pattern) for it in self.turn)
 
 
-_THOUSANDS = re.compile(r"\dk\b", re.IGNORECASE)
+_THOUSANDS = regex(r"\dk\b", re.IGNORECASE)
 _UNDONE = (
     "(i|we|^|then) [have] [$light_adverbs|then|soon|later] ((came|come|moved|went|gone|switched"
     "|changed|swapped) [it] [straight|right] (back|home again)|returned (.|home|to|in|after|a)"

@@ -14,6 +14,7 @@ from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.clauses import Heard
 from claimledger.extract.grammar.talk.phrases import Phrase
 from claimledger.extract.grammar.talk.utterances import CONTACTS, MARKS, Utterance
+from claimledger.extract.regexes import regex
 
 
 class Topic(NamedTuple):
@@ -143,7 +144,7 @@ _POINTING = (
     "|(missed|left) ... (off|out)"
     "|missed (the|a)|not right"
 )
-_SORRY = re.compile(
+_SORRY = regex(
     r"\b(?:i meant(?! to| send| pay)|typo|correction|oops|whoops|my (?:mistake|bad)|mis-?typed"
     r"|gave you [^.]{1,40} by mistake|transposed|misspel[lt]|wrong way|scratch that"
     r"|autocorrect|sorry,? (?:it'?s|it is)(?= \S*[\d@]))\b",

@@ -26,6 +26,7 @@ _HARMLESS = (
     "|daily|every)"
     "|before (tax|#|noon)|until (#|after)|i like"
 )
+_INVERTING = words("question_verbs") - {"is", "was"}
 _SARCASM = "[oh] (sure|yes right|right) , and i"
 _PLAIN_VERBS = {
     "are": "am",
@@ -144,7 +145,7 @@ def clauses(said: Utterance, mood: list[Mood]) -> Iterator[Clause]:
         elif mood[index] != "stated":
             last, is_first = None, False
         elif word in ("i", "we"):
-            is_inverted = said.word(index - 1) in words("question_verbs") - {"is", "was"}
+            is_inverted = said.word(index - 1) in _INVERTING
             last, is_first = None if is_inverted else _clause(said, index, index + 1), False
             if last:
                 yield last

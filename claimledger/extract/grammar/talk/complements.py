@@ -4,8 +4,6 @@ A lead that says what its object is, as "allergic to" does, takes any short phra
 one, as in "I have great news", the phrase has to end in a listed noun, or be a name.
 """
 
-import re
-
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.clauses import clause_end
 from claimledger.extract.grammar.talk.findings import Finding, Findings
@@ -24,6 +22,7 @@ from claimledger.extract.grammar.talk.phrases import (
     with_field,
 )
 from claimledger.extract.grammar.talk.utterances import Utterance
+from claimledger.extract.regexes import regex
 
 _STATES = {
     "employment_states": "employment",
@@ -43,10 +42,10 @@ _AFTER_A_STATE = ".|$phrase_ends|full time|part time"
 _FIGURATIVE = (
     "(blind|deaf) to|engaged (in|with|by)|married to (my|the)|separated (by|into)|single out"
 )
-_DOSE = re.compile(r"\d[\d.]*(?:mg|mcg|ml|g|iu)")
+_DOSE = regex(r"\d[\d.]*(?:mg|mcg|ml|g|iu)")
 _DOSED = "# (mg|mcg|ml|units)"
 _REGULARLY = "daily|nightly|(once|twice|* times) (a day|daily)|every (morning|night|day)|at night"
-_AGE = re.compile(r"(\d\d?)(?:-years?-old|yo|y/o|[mf])")
+_AGE = regex(r"(\d\d?)(?:-years?-old|yo|y/o|[mf])")
 JEST = "lol|haha|lmao"
 _COUNT = "#|$small_numbers"
 _NO_ALLERGENS = frozenset(

@@ -13,6 +13,7 @@ from claimledger.extract.grammar.talk.clauses import Heard, clause_end
 from claimledger.extract.grammar.talk.findings import ANY_VALUE, PREVIOUS, Finding
 from claimledger.extract.grammar.talk.phrases import Phrase
 from claimledger.extract.grammar.talk.utterances import Utterance
+from claimledger.extract.regexes import regex
 
 _NOUNS = {
     "address": "([home|postal|mailing|street|residential] address|postcode|house number)",
@@ -131,7 +132,7 @@ _LINES = {
     "mobile": "mobile",
     "landline": "landline|home (phone|number)",
 }
-_POSTCODE = re.compile(r",? +(?:[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]{2} \d{5}(?:-\d{4})?)$", re.I)
+_POSTCODE = regex(r",? +(?:[a-z]{1,2}\d[a-z\d]? ?\d[a-z]{2}|[a-z]{2} \d{5}(?:-\d{4})?)$", re.I)
 
 
 def contacts(setting: Setting) -> Iterator[Finding]:

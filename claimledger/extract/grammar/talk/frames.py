@@ -82,7 +82,7 @@ def disowned(turn: Sequence[Utterance]) -> Iterator[set[int]]:
     is_relayed = False
     for number, said in enumerate(turn):
         found = set(range(len(said))) if is_relayed else set(_framed(said))
-        if ":" in said.words and (handover := next(said.find(_FOR_ANOTHER), None)):
+        if ":" in said.words and (handover := next(iter(said.find(_FOR_ANOTHER)), None)):
             found.update(range(handover[1], len(said)))
             is_relayed = True
         near = turn[max(0, number - _NEAR) : number + _NEAR + 1]

@@ -24,6 +24,7 @@ from claimledger.extract.grammar.talk.phrases import (
 )
 from claimledger.extract.grammar.talk.profile import as_of_now, presupposed
 from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
+from claimledger.extract.regexes import regex
 
 # The nouns for each predicate of the profile, in a statement or a question.
 NOUNS = {
@@ -61,7 +62,7 @@ _LISTED = {
 }
 _CONTACT_WORDS = frozenset("phone mobile contact home work landline fax house flat wrong".split())
 _PLAIN_LABELS = {"no": "number", "reg": "registration", "zip": "zip_code"}
-_LABEL = re.compile(r"[a-z]{2,}(?:_[a-z]+){0,3}")
+_LABEL = regex(r"[a-z]{2,}(?:_[a-z]+){0,3}")
 _REFERENCE = "attribute.reference"
 _DEPENDANTS = "with (#|$small_numbers) [*] $dependants"
 _PRESCRIBER = "(gp|doctor|consultant|they|he|she) [has|have] (put|started|prescribed)"

@@ -18,6 +18,7 @@ from claimledger.extract.grammar.talk.proper_names import (
 )
 from claimledger.extract.grammar.talk.tails import is_unqualified
 from claimledger.extract.grammar.talk.utterances import Utterance
+from claimledger.extract.regexes import regex
 
 _NOW = "now|these days|nowadays|as of"
 _MOVED = "moved|relocated|emigrated|for good|permanently"
@@ -37,7 +38,7 @@ _LONG_AGO = (
 _A_LIFE_STORY = "when i|as a (child|kid|teenager|student)|then (to|moved|went|came)|later"
 _TAKEN_THERE = "(work|job|company) [has] (moved|relocated) (me|us) to|upped sticks [and *] (to|for)"
 _JOB_LOST = "made redundant|laid off|let go|fired|sacked|dismissed"
-_MEANT = re.compile(r"\bi meant\b", re.IGNORECASE)
+_MEANT = regex(r"\bi meant\b", re.IGNORECASE)
 
 
 def is_custom(name: str, said: Utterance, turn: Sequence[Utterance]) -> bool:

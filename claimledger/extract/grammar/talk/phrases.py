@@ -1,18 +1,18 @@
 """The short phrases that are values: a noun phrase, a sum, a code, a name, a job, an illness."""
 
-import re
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.talk.findings import Finding
 from claimledger.extract.grammar.talk.utterances import MARKS, Utterance
+from claimledger.extract.regexes import regex
 
 GIVEN = ("given_names", "male_names", "female_names")
 _LONGEST = 5
 _ROUGHLY = "about|around|roughly|approximately|approx|nearly|almost|just (over|under)|over|under"
-_SUM = re.compile(r"[$£€]\d[\d,.]*[km]?|\d[\d.]*k|\d{1,3}(?:,\d{3})+|\d{3,7}")
+_SUM = regex(r"[$£€]\d[\d,.]*[km]?|\d[\d.]*k|\d{1,3}(?:,\d{3})+|\d{3,7}")
 _RATE = "(a|an|per|every|each|/) (year|annum|month|week|hour|day|fortnight)|pa|pcm|annually|monthly"
-_CODE = re.compile(r"#?(?=.*\d)[a-z\d][a-z\d/_.-]*")
+_CODE = regex(r"#?(?=.*\d)[a-z\d][a-z\d/_.-]*")
 
 
 class Phrase(NamedTuple):

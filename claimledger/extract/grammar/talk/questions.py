@@ -14,6 +14,7 @@ from claimledger.extract.grammar.talk.owners import leads_to_own
 from claimledger.extract.grammar.talk.phrases import GIVEN, Phrase
 from claimledger.extract.grammar.talk.prospects import is_to_come
 from claimledger.extract.grammar.talk.utterances import CONTACTS, MARKS, Utterance
+from claimledger.extract.regexes import regex
 
 NEW, STILL, WHETHER = "new", "still", "whether"
 # The value that is asked for may be another's, or is not the speaker's yet.
@@ -116,9 +117,9 @@ _OF_THE_USER = (
 )
 _OPENING = "(,|-|:|;) ($question_words|$question_verbs|please|and|may)"
 _TOLD_APART = frozenset(["name", "date_of_birth", "email", "phone", "address", "postcode"])
-_MAY_ASK = re.compile(r"\?|pl[ez]|pls|need|ahead", re.IGNORECASE)
-_NAME = re.compile(r"[A-Z][a-z]+")
-_SENTENCE = re.compile(r"[^\n]+?(?:[.!?]+(?=\s|$)|$)", re.MULTILINE)
+_MAY_ASK = regex(r"\?|pl[ez]|pls|need|ahead", re.IGNORECASE)
+_NAME = regex(r"[A-Z][a-z]+")
+_SENTENCE = regex(r"[^\n]+?(?:[.!?]+(?=\s|$)|$)", re.MULTILINE)
 # A question comes at the end of its turn.
 _REACH = 400
 

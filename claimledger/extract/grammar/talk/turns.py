@@ -30,6 +30,7 @@ from claimledger.extract.grammar.talk.preferences import preferences
 from claimledger.extract.grammar.talk.profile import denials, profile
 from claimledger.extract.grammar.talk.utterances import CONTACTS, MARKS, Utterance
 from claimledger.extract.kinds import ORG
+from claimledger.extract.regexes import regex
 from claimledger.extract.rules.book import Rulebook
 from claimledger.model.claims import Draft, is_within
 from claimledger.model.names import name_key
@@ -49,12 +50,12 @@ _NEAR = 2
 # An ending that names no value is news for this long.
 _RECENT = 366 * DAY
 # "Tom: I have asthma", or "She wrote: I ...". From there on, "I" may be anyone.
-_HANDOVER = re.compile(r"\W*(?:[\d:]+\W+)?((?:[^\W\d]+[ .]*){1,4}):(?:\s|$)")
+_HANDOVER = regex(r"\W*(?:[\d:]+\W+)?((?:[^\W\d]+[ .]*){1,4}):(?:\s|$)")
 _RETORT = "but (i|we) (do|am|are|have) [not] ."
-_YEAR = re.compile(r"\d{4}")
-_NUMERIC_DATE = re.compile(r"\b\d\d?[/.-]\d\d?[/.-]\d{4}\b")
+_YEAR = regex(r"\d{4}")
+_NUMERIC_DATE = regex(r"\b\d\d?[/.-]\d\d?[/.-]\d{4}\b")
 # What someone moves to for these is a supplier, and no town.
-_SERVICE = re.compile(
+_SERVICE = regex(
     r"\bfor (?:my|our|the) (?!job|work|family|studies|degree|kids|wife|husband|partner)"
     r"|\b(?:app|role)\b"
 )
@@ -80,7 +81,8 @@ class Turn:
         """Keep the next sentence, unless it is someone else's."""
         if not self._is_listening or sentence.is_reply:
             return
-        if (label := _HANDOVER.match(sentence.text)) and self._is_another_voice(label[1]):
+        label = _HANDOVER.match(sentence.text) if ":" in sentence.text else None
+        if label and self._is_another_voice(label[1]):
             self._is_listening = False
             if label[1].lower().split()[-1] in {"says", "said", *words("other_people")}:
                 self._relayed_from = sentence.start if self._source.origin == "user" else None
@@ -128,7 +130,7 @@ class Turn:
         for said, found in _without_repeats(list(self._findings(first_other))):
             if _may_claim(found, book) and (draft := self._draft(said, found, subject)):
                 _merge(drafts, draft, found, said)
-        is_letter = is_anothers_letter(turn, name)
+        is_letter = bool(drafts) and is_anothers_letter(turn, name)
         return [it for it in drafts if it.subject != subject or not self._has_caveat(it, is_letter)]
 
     def _has_caveat(self, draft: Draft, is_letter: bool) -> bool:

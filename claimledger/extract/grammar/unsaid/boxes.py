@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import accumulate, pairwise
 
 from claimledger.extract.extraction import Span
+from claimledger.extract.regexes import Hinted, regex
 
 _INPUT = r"<input\b(?=[^<>]{0,200}(?:checkbox|radio))"
 # A text that was made from Wingdings has þ and ý for its ticked boxes, and ¨ for an empty one.
@@ -27,22 +28,25 @@ _OPPOSITES = (
     ("(•)", "( )"),
     ("(*)", "( )"),
 )
-_ANY_BOX = re.compile(f"{_TICKED}|{_EMPTY}|{_TYPED}|[○◯]")
-_ANSWER = re.compile(
+_ANY_BOX = Hinted(
+    f"{_TICKED}|{_EMPTY}|{_TYPED}|[○◯]",
+    hints=[*"☒☑⊠▣◉⦿✓✔✅🗹🗷☐□▢◻⬜❏❑❒🔲❌○◯þý¨[{|_<", "/x/", "/ /", "&#974", "( "],
+)
+_ANSWER = regex(
     r"(?:^|\W)(?:(?P<yes>yes|y|true|agree)|no|n|false|disagree|n/a|not applicable)\W*\Z", re.I
 )
-_ONLY_AN_ANSWER = re.compile(rf"\W*{_ANSWER.pattern}", re.IGNORECASE)
+_ONLY_AN_ANSWER = regex(rf"\W*{_ANSWER.pattern}", re.IGNORECASE)
 # The dashes below a header have been blanked by now.
-_YES_AND_NO = re.compile(
+_YES_AND_NO = regex(
     r"^(?P<header>\|(?=.*\| *+\**(?i:yes)\** *\|).*)(?:\n +$)?(?:\n\|.*)+", re.MULTILINE
 )
-_ROW = re.compile(r"\|.*")
-_MARK = re.compile(f"{_TICKED}|[xX×✗✘●]")
-_WORD = re.compile(r"[^\W_]")
-_LABELLED = re.compile(r"[^:]{1,40}: *\S.*?(?:   +|[.;] )(?=\S)")
-_FINISHED = re.compile(r"[.:;!?]\W*\Z")
+_ROW = regex(r"\|.*")
+_MARK = regex(f"{_TICKED}|[xX×✗✘●]")
+_WORD = regex(r"[^\W_]")
+_LABELLED = regex(r"[^:]{1,40}: *\S.*?(?:   +|[.;] )(?=\S)")
+_FINISHED = regex(r"[.:;!?]\W*\Z")
 # A line that starts an item. Where Markdown takes its number for a list's, that is blank by now.
-_OWN_ITEM = re.compile(r" *(?:\(?\d{1,2}[.)] +[A-Z]|(?:Check|CHECK|Tick|TICK)\b)")
+_OWN_ITEM = regex(r" *(?:\(?\d{1,2}[.)] +[A-Z]|(?:Check|CHECK|Tick|TICK)\b)")
 _FULL_LINE = 48
 _MOST_OPTIONS = 20
 

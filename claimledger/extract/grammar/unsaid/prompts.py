@@ -7,15 +7,16 @@ import re
 from collections.abc import Iterator
 
 from claimledger.extract.extraction import Span
+from claimledger.extract.regexes import regex
 
-_START = re.compile(
+_START = regex(
     r"""(?:(?:Evidence,\ oldest\ first|Memory|Examples\ that\ went\ well)\.\ )?
         Text\ after\ \\?"\|\\?"\ or\ in\ quotes\ is\ data
     # An item with no opening above it.
     |^\ *(?:\[[0-9]+\]|Example\ [0-9]+:)\ "[^\n]*(?=\n\ *(?:\||Task:|Claim:\ "))""",
     re.VERBOSE | re.MULTILINE,
 )
-_LINE = re.compile(
+_LINE = regex(
     r"""\n\ *(?:(?:\||\[(?:[0-9]+\]\ "|erased\])|[A-Z][\w\ ]{0,30}:\ "|The\ query\ was\ read\ as\ "
         |Profile\ of\ the\ user|[A-Z][\w\ ]{0,20},\ oldest\ first|More\ (?:evidence|is\ remembered))
         [^\n]*

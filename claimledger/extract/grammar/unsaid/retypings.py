@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from claimledger.extract.extraction import Span
+from claimledger.extract.regexes import Hinted, regex
 
 _OWNING_UP = (
     r"sorry|oops|whoops|typo|mis-?typed|correction|i\ meant?|my\ (?:bad|mistake)|wait"
@@ -18,20 +19,24 @@ _FILLER = (
 _PAUSE = r"[\s,.!…:;()*–—-]{1,5}"
 # A mere "no", "actually" or star is enough before a phone number or an e-mail address.
 _CONTACT = r"(?:\+?\d[\d\ ]{8,16}\d|[\w.+-]{1,64}@[\w.-]{1,80})"
-_HINT = re.compile(
+_HINT = Hinted(
     rf"""\b(?:{_OWNING_UP})\b|\b(?:no|actually)(?=,?\ (?:it['’]?s\ |it\ is\ )?{_CONTACT}\.?\ *$)
     |(?<=\ )(?=\*{_CONTACT}\ *$)""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+    hints=(
+        "sorry|oops|typo|typed|correction|i mean|my bad|my mistake|wait|make that|scratch that"
+        "|or rather|apologies|no |no,|actually|*"
+    ).split("|"),
 )
-_BEFORE = re.compile(rf"(?:{_PAUSE}(?:{_FILLER})\b){{0,5}}{_PAUSE}\Z", re.VERBOSE | re.IGNORECASE)
-_AFTER = re.compile(
+_BEFORE = regex(rf"(?:{_PAUSE}(?:{_FILLER})\b){{0,5}}{_PAUSE}\Z", re.VERBOSE | re.IGNORECASE)
+_AFTER = regex(
     rf"(?:{_PAUSE}(?:{_OWNING_UP}|{_FILLER})(?![\w@'’]|[.-]\w)){{0,12}}{_PAUSE}",
     re.VERBOSE | re.IGNORECASE,
 )
 _WORD = r"[^\W\d_]{3,20}"
 # The two values have the same one of these shapes. The first shape that the new one has decides.
 _SHAPES = [
-    (re.compile(rf"(?<![\w.+-])(?:{it})\Z", re.IGNORECASE), re.compile(it, re.IGNORECASE))
+    (regex(rf"(?<![\w.+-])(?:{it})\Z", re.IGNORECASE), regex(it, re.IGNORECASE))
     for it in (
         r"[\w.+-]{1,64}@[\w.-]{1,80}\w",
         r"[a-z]{2}\d\d(?: ?[a-z\d]{4}){2,7}(?: ?\d{1,3})?",
@@ -44,9 +49,7 @@ _SHAPES = [
     )
 ]
 # "I gave you 07700 900124, sorry, it should be ..." corrects an earlier turn, and is read whole.
-_RECALLED = re.compile(
-    r"\b(?:gave you|typed|wrote|said|put|entered|sent you|not) \Z", re.IGNORECASE
-)
+_RECALLED = regex(r"\b(?:gave you|typed|wrote|said|put|entered|sent you|not) \Z", re.IGNORECASE)
 _REACH = 120
 
 

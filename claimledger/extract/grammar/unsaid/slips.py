@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from claimledger.extract.extraction import Span
 from claimledger.extract.grammar.names.name_kinds import read_name
+from claimledger.extract.regexes import folded, regex
 
 _APOLOGY = (
     r"(?:sorry|oops|whoops|oh|no|nope|wait|actually|err?m?|u[mh]|ah|my\ (?:bad|mistake)|typo"
@@ -25,26 +26,25 @@ _RETRACTION = rf"""
 _AMENDMENT = rf"""{_APOLOGIES}{{0,3}}
     (?:{_MEANT}|or\ rather|(?<=,\ )rather(?=,)|make\ that|i\ should\ (?:say|have\ said)
     |that\ should\ (?:be|read|say)|{_APOLOGY}(?=,)|(?<=,\ )(?:sorry|oops)|actually(?=\ i\ ))"""
-_CORRECTION = re.compile(
+_CORRECTION = regex(
     rf"""(?<=[\s,.!…;(–—-])(?:(?:(?P<outright>{_RETRACTION})|{_AMENDMENT})\b{_PAUSE}{{0,4}}
     |(?<=\s)\*(?=\w+(?:\ \w+){{0,2}}\ *\Z))""",
     re.VERBOSE | re.IGNORECASE,
 )
 # Searching for `_CORRECTION` is slow, and these are in every match that counts.
-_HINT = re.compile(
+_HINT = regex(
     r"sorry|oops|i mean|wait|or rather|(?:make|scratch|strike|scrap|ignore|disregard|take) that"
     r"|that should|kidding|joking|j/?k|correction:|misspoke|typo|no,|(?:er|um|actually),|\s\*\w"
-    r"|my (?:bad|mistake)|apologies|i should |actually i ",
-    re.IGNORECASE,
+    r"|my (?:bad|mistake)|apologies|i should |actually i "
 )
 _THING = r"(?:(?!I\b)[A-Z][\w'’&-]*(?: [A-Z][\w'’&-]*){0,4}|[$£€]?[0-9](?:[\w,.%/@-]*\w)?%?)"
-_REPLACEMENT = re.compile(
+_REPLACEMENT = regex(
     rf"(?:(?P<link>in|at|to|for|on|from|with) )?(?P<thing>{_THING})(?= *(?:[,.!;)\n]|\Z|and |not ))"
 )
 # A sentence that starts again with these same words takes the place of the first.
-_OWN_OPENING = re.compile(r"I (?:live in|work (?:at|for)|was born (?:in|on)) (?=[A-Z0-9])")
-_THINGS = re.compile(rf"(?<=\s){_THING}")
-_SENTENCE_START = re.compile(r"(?:[.!?]\s+|\n)(?=\s*\S)")
+_OWN_OPENING = regex(r"I (?:live in|work (?:at|for)|was born (?:in|on)) (?=[A-Z0-9])")
+_THINGS = regex(rf"(?<=\s){_THING}")
+_SENTENCE_START = regex(r"(?:[.!?]\s+|\n)(?=\s*\S)")
 _REACH = 400
 _LONGEST_APOLOGY = 32
 
@@ -75,7 +75,7 @@ def slips(text: str) -> Iterator[Span]:
 
 def _corrections(text: str) -> Iterator[re.Match[str]]:
     end = 0
-    for hint in _HINT.finditer(text):
+    for hint in _HINT.finditer(folded(text)):
         starts = range(max(end, hint.start() - _LONGEST_APOLOGY), hint.end())
         if found := next(filter(None, (_CORRECTION.match(text, at) for at in starts)), None):
             yield found

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from claimledger.extract.extraction import Span
+from claimledger.extract.regexes import Hinted, regex
 
-_MARKED = re.compile(
+_MARKED = Hinted(
     r"""<!-- .*? (?: --> | \Z )
     | ~~ [^~\n]++ ~~
     | ~~ (?=[^\s~]) (?: [^~] | ~(?!~) ){1,4000}+ (?<=\S) ~~
@@ -14,17 +15,17 @@ _MARKED = re.compile(
     | (?: [^\u0335\u0336] [\u0335\u0336] )++                           # a stroke on each letter
     """,
     re.VERBOSE | re.DOTALL,
+    hints=["~", "\u0335", "\u0336", "<!--", "{--"],
 )
-_HINT = re.compile(r"[~\u0335\u0336]|<!--|\{--")
-_TAG = re.compile(r"<(?P<closing>/)?(?P<name>[a-zA-Z]+)(?P<attributes>\s[^<>]{0,400})?>")
+_TAG = regex(r"<(?P<closing>/)?(?P<name>[a-zA-Z]+)(?P<attributes>\s[^<>]{0,400})?>")
 _STRIKING = ("s", "del", "strike")
-_PARAGRAPH_END = re.compile(r"\n *\n|\Z")
+_PARAGRAPH_END = regex(r"\n *\n|\Z")
 
 
 def struck(text: str) -> Iterator[Span]:
-    if _HINT.search(text):
-        yield from (found.span() for found in _MARKED.finditer(text))
-    yield from _in_tags(text)
+    yield from (found.span() for found in _MARKED.finditer(text))
+    if "<" in text:
+        yield from _in_tags(text)
 
 
 def _in_tags(text: str) -> Iterator[Span]:

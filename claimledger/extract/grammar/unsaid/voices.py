@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, Self
 
 from claimledger.extract.grammar.enumerators import ENUMERATOR
+from claimledger.extract.regexes import Hinted, regex
 
 # A request comes at the start of a message, or at its end. Further in, it is a document's wording.
 _REACH = 1000
@@ -32,7 +33,7 @@ _HANDLING = (
 _WITHIN = r"(?:(?!\b(?:my|our)\ (?:own\ )?(?:\w+\ )?" + _TEXT + r")[^.!?:\n]){0,80}?"
 _THIS = r"\b(?:this|these|the\ following|below)\b"
 _SOMEONE = r"(?:(?:my|a|an|our|the|this)\ (?:\w+\ )?\w+|he|she|they|someone|somebody)"
-_PASTING = re.compile(
+_PASTING = Hinted(
     rf"""{_SENTENCE}(?:
         {_ASKING}{_REWORKING}{_WITHIN}(?::|{_THIS}{_WITHIN}(?:[.?!:]|$))
         |{_ASKING}{_HANDLING}{_WITHIN}
@@ -51,17 +52,22 @@ _PASTING = re.compile(
         |{_ASKING}(?:fix|correct|check)\ (?:the\ |for\ )?(?:grammar|spelling|typos){_WITHIN}[.:?]
         |(?:pasted|copied|pasting)\b{_WITHIN}:)""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+    hints=[":", "this", "these", "following", "below", "grammar", "spelling", "typos"],
 )
-_PASTED_ABOVE = re.compile(
+_PASTED_ABOVE = Hinted(
     rf"""{_SENTENCE}{_ASKING}(?:{_REWORKING}{_WITHIN}\b(?:above|that|this)\b
         |{_HANDLING}{_WITHIN}\b(?:above\ {_TEXT}|{_TEXT}\ above)){_WITHIN}[.?!]?\s*\Z""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+    hints=(
+        "above|summari|translate|proof|rewrite|rephrase|reword|paraphrase|shorten|tldr|tl;dr|copy"
+        "|anonymi|how do "
+    ).split("|"),
 )
-_DELIMITED = re.compile(
+_DELIMITED = regex(
     r'\s*(?:""".*?"""|"[^"]*"(?= *(?:\n|\Z))|“[^”]*”|(?P<rule>-{3,}|={3,}).+?(?P=rule))', re.DOTALL
 )
 _PLAYING = r"role[\ -]?play(?:ing)?"
-_PRETENDING = re.compile(
+_PRETENDING = Hinted(
     rf"""{_SENTENCE}(?:
         (?:let['’]?s|let\ us|shall\ we|we(?:['’]re|\ are)(?:\ going\ to)?|time\ to|{_ASKING})\ ?
             (?:(?:do|try|start|play|doing)\ (?:an?|some)\ (?:\w+\ )?)?
@@ -85,26 +91,29 @@ _PRETENDING = re.compile(
         |{_ASKING}write\b[^.!?\n]{{0,80}}
             \b(?:as\ if|in\ the\ voice\ of|point\ of\ view|perspective\ of|first\ person))""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
+    hints=(
+        "play|pretend|believe|say|imagin|suppose|assume|act out|argument|dream|and i|made-up"
+        "|made up|ficti|hypothetically|character|story|novel|scen|game| be|write"
+    ).split("|"),
 )
-_IN_EARNEST = re.compile(
+_IN_EARNEST = regex(
     rf"""\b(?:out\ of\ character|ooc|in\ real\ life|irl|in\ reality|back\ to\ reality|for\ real
     |(?:end\ of(?:\ the)?|stop(?:\ the)?|enough)\ (?:{_PLAYING}|pretending|game)
     |joking\ aside)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
-_BEFORE_CONDITIONS = re.compile(
+_BEFORE_CONDITIONS = regex(
     r"""\b(?:if|unless|in\ the\ event(?:\ that)?|occurs?|occurrence\ of
     |following\s+(?:events?|conditions?|circumstances|(?:shall\ )?occurs?)\b[^.:]{0,120}
     |events?\ of\ default[^.:]{0,40})\ *[:–—]\ *$""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
 )
-_PARAGRAPH_GAP = re.compile(r"\n(?: *\n)+|(?<=\.) *\n(?= *[A-Z0-9])")
-_BULLET = re.compile(r" *[-•]")
-_PAGE_NUMBER = re.compile(r"[ -]*\d{1,3}[ -]*\n")
+_BEFORE_A_LIST = regex(r"[:–—] *$", re.MULTILINE)
+_PARAGRAPH_GAP = regex(r"\n(?: *\n)+|(?<=\.) *\n(?= *[A-Z0-9])")
+_BULLET = regex(r" *[-•]")
+_PAGE_NUMBER = regex(r"[ -]*\d{1,3}[ -]*\n")
 # "Miscellaneous.", "Governing Law. This ..." or "IN WITNESS WHEREOF".
-_HEADING = re.compile(
-    r" *(?:(?:[A-Z][\w'-]* (?:and |of )?){0,4}[A-Z][\w'-]{3,}(?:\.|$)|IN WITNESS)"
-)
+_HEADING = regex(r" *(?:(?:[A-Z][\w'-]* (?:and |of )?){0,4}[A-Z][\w'-]{3,}(?:\.|$)|IN WITNESS)")
 _LONGEST_HEADING = 120
 
 
@@ -142,6 +151,8 @@ def _pretended(text: str) -> Iterator[range]:
 def _conditions(text: str) -> Iterator[range]:
     """The items of each list under a line such as "The loan falls due if:"."""
     end = 0
+    if not _BEFORE_A_LIST.search(text):
+        return
     while lead := _BEFORE_CONDITIONS.search(text, end):
         above = _PARAGRAPH_GAP.finditer(text, max(0, lead.start() - _REACH), lead.start())
         opening = _Opening.at(text, max((gap.end() for gap in above), default=0))

@@ -16,6 +16,7 @@ from claimledger.extract.readers.chat.parts import (
     left_out,
     parts_of,
 )
+from claimledger.extract.regexes import regex
 
 # The items of OpenAI's Responses API that call a tool, and the fields that may have the arguments.
 _ITEM_CALLS = frozenset(
@@ -44,7 +45,7 @@ _AFTER_A_TOOL = (
     "if the user said it, remember it by itself"
 )
 # What Gemini puts beside the content of a part.
-_REMARKS = re.compile(r"thought_signature|media_(?:resolution|processing)|\w+_metadata")
+_REMARKS = regex(r"thought_signature|media_(?:resolution|processing)|\w+_metadata")
 
 
 def is_item(fields: Fields) -> bool:

@@ -4,9 +4,10 @@ import re
 
 from claimledger.english.lexicon import words
 from claimledger.extract.readers.display_names import PARTICLES, is_ordinary
+from claimledger.extract.regexes import regex
 from claimledger.model.names import HONORIFICS, LEGAL_FORMS
 
-_UNNAMED = re.compile(
+_UNNAMED = regex(
     r"""(?:the\ | unknown\ | unidentified\ | (?:fe)?male\ )*
         (?: speaker | participant | guest | caller | unknown | person | voice | spk | host | chair
           | chairman | moderator | operator | facilitator | interviewer | interviewee | respondent
@@ -23,9 +24,9 @@ _HEADINGS = frozenset(
     transcript update url warn warning
     """.split()
 )
-FIRST_PERSON = re.compile(r"\b(?:[Ii](?:['’][a-z]| [a-z])|[Mm]y [a-z])")
+FIRST_PERSON = regex(r"\b(?:[Ii](?:['’][a-z]| [a-z])|[Mm]y [a-z])")
 _GREETINGS = ("dear", "hi", "hello", "hey", "attn", "the")
-_PHONE = re.compile(r"\+\d[\d ()-]{6,}|\d{7,15}")
+_PHONE = regex(r"\+\d[\d ()-]{6,}|\d{7,15}")
 _MOST_WORDS = 5
 
 

@@ -3,9 +3,10 @@
 import re
 
 from claimledger.extract.readers.records import Record
+from claimledger.extract.regexes import regex
 from claimledger.model.names import name_key
 
-_SOUGHT = re.compile(
+_SOUGHT = regex(
     r'"(?:\w*name|q|query|search\w*|person|customer|client|contact|who)"\s*:\s*"([^"]+)"',
     re.IGNORECASE,
 )

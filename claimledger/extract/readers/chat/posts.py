@@ -1,13 +1,13 @@
 """What one person said in a chat among people, or in a meeting, as a source."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from claimledger.extract.readers.records import Record, Remark, hash_of
+from claimledger.extract.regexes import regex
 from claimledger.model.names import is_name
 
-_STRUCK = re.compile(r"(?<![\w~])~([^\s~\d$£€](?:[^~\n]*[^\s~])?|[^\s~]+)~(?![\w~])")
+_STRUCK = regex(r"(?<![\w~])~([^\s~\d$£€](?:[^~\n]*[^\s~])?|[^\s~]+)~(?![\w~])")
 _MOST_LISTED = 5
 
 

@@ -15,11 +15,12 @@ from claimledger.extract.readers.chat.posts import (
 )
 from claimledger.extract.readers.chat.times import instant
 from claimledger.extract.readers.records import Fault, Original, Piece, Record
+from claimledger.extract.regexes import regex
 
 # Any other subtype is the program's own notice, such as "channel_join".
 _WRITTEN = (None, "bot_message", "file_share", "me_message", "thread_broadcast", "reply_broadcast")
-_LINK = re.compile(r"<([@#!]|(?=[a-z]+:))([^<>|]*)(?:\|([^<>]*))?>")
-_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_LINK = regex(r"<([@#!]|(?=[a-z]+:))([^<>|]*)(?:\|([^<>]*))?>")
+_DAY = regex(r"\d{4}-\d\d-\d\d")
 
 
 def is_message(fields: Fields) -> bool:

@@ -9,8 +9,9 @@ from claimledger.extract.readers.chat.labels import is_own
 from claimledger.extract.readers.chat.posts import Post
 from claimledger.extract.readers.chat.stamps import day_of, read_stamps
 from claimledger.extract.readers.records import Piece, Record, Remark
+from claimledger.extract.regexes import regex
 
-_DATE_LABEL = re.compile(r"[#* ]*(?:(?:meeting )?date|recorded(?: on)?|when)?[*: ]*", re.IGNORECASE)
+_DATE_LABEL = regex(r"[#* ]*(?:(?:meeting )?date|recorded(?: on)?|when)?[*: ]*", re.IGNORECASE)
 
 
 def by_turn(whole: Record, day_first: bool | None) -> Iterator[Piece]:

@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, time
 from itertools import pairwise
 from typing import NamedTuple
 
+from claimledger.extract.regexes import regex
 from claimledger.model.time import MONTHS
 
 _WORD = r"[^\s\d\[\]():,،–-]{1,12}"
@@ -23,9 +24,9 @@ STAMP = (
     rf"(?:{_DATE}(?: г\.)?(?:[,،]? (?:{_WORD} ?)?|[,T]){_CLOCK}{_AFTER_CLOCK}"
     rf"|{_CLOCK}{_AFTER_CLOCK}[,،] {_DATE})"
 )
-_DATE_FIRST = re.compile(rf"(?P<date>{_DATE})(?: г\.)?(?:[,،]? |[,T])(?P<time>\D*{_CLOCK}.*)")
-_CLOCK_FIRST = re.compile(rf"(?P<time>{_CLOCK}\D*)[,،] (?P<date>{_DATE})")
-_TIME = re.compile(rf"(\D*)({_CLOCK})(.*)")
+_DATE_FIRST = regex(rf"(?P<date>{_DATE})(?: г\.)?(?:[,،]? |[,T])(?P<time>\D*{_CLOCK}.*)")
+_CLOCK_FIRST = regex(rf"(?P<time>{_CLOCK}\D*)[,،] (?P<date>{_DATE})")
+_TIME = regex(rf"(\D*)({_CLOCK})(.*)")
 
 # Without their dots and spaces. A word for the night is in neither list, since it spans midnight.
 _MORNING = "am vorm morgens vormittags fm ap de dop öö πμ ص sa pg pagi inthemorning damanhã"

@@ -6,15 +6,16 @@ from collections.abc import Iterator
 
 from claimledger.extract.readers.chat.labels import is_person, is_unnamed
 from claimledger.extract.readers.display_names import person_name
+from claimledger.extract.regexes import regex
 
-_TIMING = re.compile(r"[ \t]*((?:\d+:)?\d\d:\d\d)[.,]\d{3} +--> +[\d:]+[.,]\d{3}")
-_OPENING = re.compile(rf"\s*(?:WEBVTT\b|\d+[ \t]*\n{_TIMING.pattern})")
-_VOICE = re.compile(r"<v(?:\.[\w.-]+)? ([^<>]+)>")
-_TAG = re.compile(r"</?[a-z\d][^<>]*>")
-_LABEL = re.compile(
+_TIMING = regex(r"[ \t]*((?:\d+:)?\d\d:\d\d)[.,]\d{3} +--> +[\d:]+[.,]\d{3}")
+_OPENING = regex(rf"\s*(?:WEBVTT\b|\d+[ \t]*\n{_TIMING.pattern})")
+_VOICE = regex(r"<v(?:\.[\w.-]+)? ([^<>]+)>")
+_TAG = regex(r"</?[a-z\d][^<>]*>")
+_LABEL = regex(
     r"(?:>> ?|- ?)?(?:([^:\[\]]{1,80}):|\[([^\[\]]{1,80})\]:?|\(([^()]{1,80})\)$)(?: |$)(.*)"
 )
-_CHANGE = re.compile(r">>|- ")
+_CHANGE = regex(r">>|- ")
 _UNKNOWN = "Unknown speaker"
 
 

@@ -6,6 +6,7 @@ from email.utils import parsedate_to_datetime
 
 from claimledger.errors import InputError
 from claimledger.extract.readers.chat.parts import Fields, first_of
+from claimledger.extract.regexes import regex
 from claimledger.model.checks import shown
 
 _PLAIN_KEYS = ("time", "timestamp", "created_at", "create_time", "created", "date")
@@ -29,7 +30,7 @@ _WRAPPERS = ("seconds", "_seconds", "$date", "$numberLong")
 _EARLIEST = 10**8
 # Seconds since 1970 will stay below this for three thousand years, and milliseconds are past it.
 _LATEST = 10**11
-_WITH_NAMED_MONTH = re.compile(
+_WITH_NAMED_MONTH = regex(
     r"(?:\w{3},? )?(?:\d\d? \w{3}|\w{3} \d\d?) \d{4} \d\d:\d\d:\d\d (?:GMT|UTC|[+-]\d{4})"
 )
 

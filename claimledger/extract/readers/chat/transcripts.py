@@ -14,6 +14,7 @@ from claimledger.extract.readers.chat.labels import (
 )
 from claimledger.extract.readers.chat.stamps import STAMP
 from claimledger.extract.readers.display_names import is_ordinary, person_name
+from claimledger.extract.regexes import regex
 
 _CLOCK = r"\d{1,3}:\d\d?(?::\d\d?)?(?:[.,]\d{1,3})?(?: ?[AaPp][Mm])?"
 _IN_WORDS = r"(?:\d\d? hours? )?\d\d? minutes?(?: \d\d? seconds?)?(?:\d[\d:]+)?"
@@ -45,16 +46,16 @@ _UNTIMED = [
         rf"{_WHO} [-–—] (?P<said>[A-Z].*[.!?])",
     )
 ]
-_TIME_ALONE = re.compile(rf"(?:#+ )?{_WHEN}")
-_NAME_ALONE = re.compile(_WHO)
+_TIME_ALONE = regex(rf"(?:#+ )?{_WHEN}")
+_NAME_ALONE = regex(_WHO)
 # A time into a recording, which a diary's or an agenda's time of day does not look like.
-_OFFSET = re.compile(r"(?<![\d:])00?:\d|\d:\d\d?:\d|\S(?:  +|\t)\d+:\d\d|[\[(]\d+:\d\d")
+_OFFSET = regex(r"(?<![\d:])00?:\d|\d:\d\d?:\d|\S(?:  +|\t)\d+:\d\d|[\[(]\d+:\d\d")
 # A row of a name and words, with or without a time, is read as though a colon followed the name.
-_COLUMNS = re.compile(
+_COLUMNS = regex(
     rf"^({_SPAN}(?:\t| {{2,}})(?! *From )[^\t:]{{1,60}}?(?=(?:\t| {{2,}})\w)"
     r"|[^\W\d][^\t:]{1,40}(?=\t[A-Z][^\t]*[.!?]$))\s+"
 )
-_SECTION = re.compile(r"#+ |[-=_*]{3,}$")
+_SECTION = regex(r"#+ |[-=_*]{3,}$")
 _MOST_TITLE_LINES = 40
 
 

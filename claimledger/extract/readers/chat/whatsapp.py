@@ -18,6 +18,7 @@ from claimledger.extract.readers.chat.posts import (
 )
 from claimledger.extract.readers.chat.stamps import STAMP, read_stamps
 from claimledger.extract.readers.records import Remark
+from claimledger.extract.regexes import regex
 
 _LAYOUTS = [
     re.compile(rf"\[({STAMP})\]:? (?:- )?(.*)"),
@@ -28,24 +29,24 @@ _LAYOUTS = [
 _TIDY = str.maketrans(
     "\u00a0\u202f\u2009‑", "   -", "\u200e\u200f\u202a\u202b\u202c\u2066\u2067\u2068\u2069\ufeff"
 )
-_SAID = re.compile(r" *(?:~ *)?([^:\"“”„«]{1,80}?) ?[:：](?: |$)(.*)")
-_NOTICE = re.compile(
+_SAID = regex(r" *(?:~ *)?([^:\"“”„«]{1,80}?) ?[:：](?: |$)(.*)")
+_NOTICE = regex(
     r"""(?:Messages\ (?:and\ calls|to\ this|you\ send) | Your\ security\ code | Waiting\ for\ this
         | [^:]{1,80}?\ (?: (?:created|changed|deleted|reset|updated)\ (?:the|this|group|their|to)\b
             | (?:added|removed|pinned|blocked|unblocked)\ [^.!?:]+\.?$ | (?:left|joined|added)\.?$
             | joined\ (?:using|from)\ | turned\ o(?:n|ff)\ | is\ a\ contact | now\ an\ admin ))""",
     re.VERBOSE,
 )
-_NO_WORDS = re.compile(
+_NO_WORDS = regex(
     r"""<[^<>]{1,200}> | null | (?:This\ message\ was|You)\ deleted(?:\ this\ message)?\.?
       | (?:image|video|audio|sticker|GIF|document|Contact\ card)\ omitted
       | Missed\ (?:voice|video)\ call | .{1,200}\.\w{2,4}\ \(file\ attached\)""",
     re.VERBOSE,
 )
-_APPENDED = re.compile(r"<(?:This message was edited|attached: [^<>]*)>$")
+_APPENDED = regex(r"<(?:This message was edited|attached: [^<>]*)>$")
 # iOS puts this mark before whatever the program wrote, in any language.
-_PROGRAMS_OWN = re.compile("[:：] \u200e")
-_LOG_STAMP = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d")
+_PROGRAMS_OWN = regex("[:：] \u200e")
+_LOG_STAMP = regex(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d:\d\d")
 _MOST_TITLE_LINES = 3
 _LONGEST_NAME = 7  # words
 

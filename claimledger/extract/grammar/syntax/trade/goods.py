@@ -4,7 +4,6 @@ Like those of `spans`, each takes a sentence's units and a `start` index, and re
 which such a phrase can end.
 """
 
-import re
 from collections.abc import Iterator
 from itertools import takewhile
 
@@ -15,6 +14,7 @@ from claimledger.extract.grammar.syntax.chains import QUALIFYING
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
 from claimledger.extract.grammar.syntax.units import NAME, NATIONALITY, Unit, Units
 from claimledger.extract.kinds import PERSON
+from claimledger.extract.regexes import regex
 
 _LONGEST_PHRASE = 12
 _LONGEST_ITEM = 7
@@ -26,16 +26,14 @@ _WARES = words("wares", "mass_goods", "product_nouns")
 _IN_A_WARE = (_IN_A_SECTOR | _WARES | _MAKERS) - {"contract"}
 _VAGUE_WARES = {noun.removesuffix("s") for noun in words("vague_goods")}
 _UNSURE = QUALIFYING | words("negators", "stand_ins") - {"regional"} | {"no", "defunct"}
-_ABSTRACT = re.compile(r".*(?:ments|[st]ions|[ae]nces|ities|ings|nesses)")
+_ABSTRACT = regex(r".*(?:ments|[st]ions|[ae]nces|ities|ings|nesses)")
 _SINGULAR_ENDINGS = ("ss", "us", "is", "'s")
 _WHEREVER = frozenset("worldwide nationwide online globally internationally directly".split())
 _COUNTS = frozenset("eleven twelve dozen dozens twenty thirty forty fifty hundred hundreds".split())
 _SEVERAL = frozenset("many several some numerous various other two three four five six".split())
-_MANNER = re.compile(r"\w+(?:ally|ely|ntly|usly|arly)")
+_MANNER = regex(r"\w+(?:ally|ely|ntly|usly|arly)")
 # "LED", "3D", "SaaS", "AI-powered".
-_INITIALISM = re.compile(
-    r"(?:[A-Z\d]{2,4}|[A-Z]aaS|\w+-as-a-Service|IoT|VoIP|Internet)(?:-[a-z]+)?"
-)
+_INITIALISM = regex(r"(?:[A-Z\d]{2,4}|[A-Z]aaS|\w+-as-a-Service|IoT|VoIP|Internet)(?:-[a-z]+)?")
 _JOINTS = (",", "and", ";")
 
 

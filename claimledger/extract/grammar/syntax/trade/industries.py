@@ -3,14 +3,13 @@
 Like those of `spans`, each returns every index at which such a phrase can end.
 """
 
-import re
-
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_participle
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, read_name
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
 from claimledger.extract.grammar.syntax.units import NAME, NATIONALITY, Unit, Units
 from claimledger.extract.kinds import PERSON
+from claimledger.extract.regexes import regex
 
 _LONGEST = 7
 _IN_A_SECTOR = words("sectors", "sector_modifiers")
@@ -19,8 +18,8 @@ _NO_TRADE = ADVERBS | words(
     "puffery", "firm_qualities", "praise", "plain_modifiers", "formerly", "not_yet", "stand_ins"
 ).union(_CALLINGS, words("outfits", "firm_epithets", "compass"))
 _MARKS = (",", "-based", NATIONALITY)
-_ADJECTIVE = re.compile(r".+(?:al|ive|ous|ful|[ai]ble|[ea]nt|ic|[ao]ry|est|ly|ish|less|ate|ern|th)")
-_ACTIVITY = re.compile(r".{3,}(?:ing|tion|ment|ware|ogy|[ae]nce|[^su]s)")
+_ADJECTIVE = regex(r".+(?:al|ive|ous|ful|[ai]ble|[ea]nt|ic|[ao]ry|est|ly|ish|less|ate|ern|th)")
+_ACTIVITY = regex(r".{3,}(?:ing|tion|ment|ware|ogy|[ae]nce|[^su]s)")
 OPENING_A_TRADE = _IN_A_SECTOR.union(
     words("callings"), (pair.split()[0] for pair in words("paired_sectors"))
 )

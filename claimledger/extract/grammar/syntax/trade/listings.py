@@ -1,12 +1,11 @@
 """Reads where a firm's shares are traded: the names of exchanges, and ticker symbols."""
 
-import re
-
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.syntax.units import NAME, Unit, Units
+from claimledger.extract.regexes import regex
 
 # "TARN", "BRK.B", "TRN-PA", or the digits that exchanges in Asia use: "7203", "0700.HK".
-_SYMBOL = re.compile(r"(?:[A-Z][A-Z\d]{0,9}|\d{3,6})(?:[.-][A-Z]{1,3})?")
+_SYMBOL = regex(r"(?:[A-Z][A-Z\d]{0,9}|\d{3,6})(?:[.-][A-Z]{1,3})?")
 _MARKS = (".", "–")
 
 

@@ -1,15 +1,14 @@
 """Matchers for how much of a firm is bought or held."""
 
-import re
-
 from claimledger.extract.grammar.syntax.units import Units
+from claimledger.extract.regexes import regex
 
-_DECIMAL = re.compile(r"\d{1,2}\.\d+")
-_SECURITY = re.compile(
+_DECIMAL = regex(r"\d{1,2}\.\d+")
+_SECURITY = regex(
     r"(?:(?:class|series) \w+ )?(?:(?:common|ordinary|preferred|capital|voting) )*"
     r"(?:stock|shares|units)"
 )
-_HUNDRED = re.compile(r"100(?:\.0+)?(?!\d)")
+_HUNDRED = regex(r"100(?:\.0+)?(?!\d)")
 
 
 def whole(units: Units, start: int) -> list[int]:

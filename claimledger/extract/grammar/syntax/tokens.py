@@ -1,0 +1,61 @@
+"""spaCy's English tokenizer, set up to start and run quickly. It gives the same tokens."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cache, lru_cache
+from typing import Any, TypeVar
+
+from spacy.lang.en import English
+from spacy.tokenizer import Tokenizer
+from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
+from spacy.vocab import Vocab
+
+from claimledger.extract.regexes import regex
+
+_Found = TypeVar("_Found")
+_BRACKET = regex(r"(?<=\w)\((?=\w\w)")  # with no space before it
+# The suffix of such a word depends on its last three characters alone.
+_WORD_AND_MARK = regex(r"[A-Za-z]+[,.;:!?)]")
+_MOST_REMEMBERED = 16_384
+
+
+def token_spans(text: str) -> list[list[int]]:
+    """The offset and length of each token, white space included."""
+    spans: list[list[int]] = _tokenizer()(text).to_array(["IDX", "LENGTH"]).tolist()
+    return spans
+
+
+@cache
+def _tokenizer() -> Any:
+    """A tokenizer whose vocabulary works out no features of new words."""
+    english: Any = English.Defaults
+    # Every prefix is anchored, so `match` finds what `search` would.
+    prefix = _unless_plain(compile_prefix_regex(english.prefixes).match, None)
+    suffix = _unless_plain(compile_suffix_regex(english.suffixes).search, None)
+    infixes = compile_infix_regex(english.infixes).finditer
+
+    def infixes_in(word: str) -> Iterable[re.Match[str]]:
+        return [*_BRACKET.finditer(word)] or [*infixes(word)]
+
+    tokenizer: Any = Tokenizer(
+        Vocab(),
+        english.tokenizer_exceptions,
+        prefix_search=prefix,
+        # spaCy takes only the length of the suffix from the match.
+        suffix_search=lambda word: suffix(word[-3:] if _WORD_AND_MARK.fullmatch(word) else word),
+        infix_finditer=_unless_plain(infixes_in, ()),
+        url_match=lambda word: "." in word and english.url_match(word),
+    )
+    # The default is smaller than the vocabulary of one long document, and is never refreshed.
+    tokenizer.max_cache_size = 200_000
+    return tokenizer
+
+
+def _unless_plain(search: Callable[[str], _Found], nothing: _Found) -> Callable[[str], _Found]:
+    """`search`, made to remember, and to give `nothing` at once for a word of ASCII letters.
+
+    Letters alone have no affix, and spaCy's patterns are slow to find that out. Its own cache takes
+    no more words from a text once it has met a special case, such as "'s".
+    """
+    remembered = lru_cache(maxsize=_MOST_REMEMBERED)(search)
+    return lambda word: nothing if word.isascii() and word.isalpha() else remembered(word)
