@@ -20,6 +20,7 @@ sys.path.append(str(Path(__file__).parents[1]))
 PARTS = {
     "time": "race",
     "bytes": "receipts",
+    "threads": "threads",
     "length": "lengths",
     "trips": "trips",
     "scale": "scale",

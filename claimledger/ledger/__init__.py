@@ -12,7 +12,8 @@ Each folder imports only those listed before it:
 - `erasure`: taking content out of the log.
 
 Start at `store`, which is one open ledger. Beside it, `transactions` puts several writes in one
-commit, `backup` copies a SQLite file, and `revisions` and `upgrades` bring a database up to date.
+commit, and `commits` lets the receipts of several threads share one. `backup` copies a SQLite file,
+and `revisions` and `upgrades` bring a database up to date.
 """
 
 from typing import TYPE_CHECKING

@@ -118,21 +118,22 @@ class Store:
         with self.database.writing(self.ledger.id, self._whole_log) as log:
             yield self._seen(replace(log, head=None))
 
-    def writes(self) -> AbstractContextManager[Callable[[], appender.Appender]]:
+    def writes(self) -> AbstractContextManager[Callable[..., appender.Appender]]:
         """Hold the writer lock for several writes in one commit.
 
-        Yields a function that starts a new `Appender`. The caller must `finish` each one.
+        Yields a function that starts a new `Appender`, for this store or for another of the same
+        ledger that it is given. The caller must `finish` each one.
         """
         return self.database.writing(self.ledger.id, self._starter)
 
-    def _starter(self, connection: Connection) -> Callable[[], appender.Appender]:
+    def _starter(self, connection: Connection) -> Callable[..., appender.Appender]:
         log = self._whole_log(connection)
 
-        def start() -> appender.Appender:
+        def start(by: Store = self) -> appender.Appender:
             nonlocal log
             head = head_of(log)
             log = log.at(head.number) if head.is_settled else self._whole_log(connection)
-            return appender.Appender(log, self.ledger, self.actor, self.restriction)
+            return appender.Appender(log, by.ledger, by.actor, by.restriction)
 
         return start
 

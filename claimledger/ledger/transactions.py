@@ -183,6 +183,11 @@ def current(store: Store) -> Store:
     return store
 
 
+def is_in_transaction(store: Store) -> bool:
+    """Whether a store that `current` gave is of a transaction, even one that has not yet begun."""
+    return isinstance(store.whole, _TransactionStore)
+
+
 def committed(store: Store, what: str) -> Store:
     """Return the store, or raise `InputError` if it belongs to a transaction.
 

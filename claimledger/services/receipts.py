@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.errors import InputError, RefusedError, VersionError
+from claimledger.ledger.commits import shared_write
 from claimledger.ledger.log.bodies.records import ActionBody
 from claimledger.ledger.read import circumstances, diff, receipts
 from claimledger.ledger.read.reader import Reader, Selection
@@ -91,8 +93,7 @@ def read(
             receipt = receipt_log.ready_receipt(
                 prefix, store.head_of(prefix), request, result.to_dict(), outcome
             )
-        with store.own_write() as write:
-            number = receipt_log.log_receipt(write, receipt)
+        number = shared_write(store, partial(receipt_log.log_receipt, receipt=receipt))
         if number is not None:
             return amended(result, receipt=number)
 
