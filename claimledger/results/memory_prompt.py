@@ -1,6 +1,6 @@
 """A context, or examples, as text for a model. The rules of `prompt` hold here too."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from claimledger.results.prompt import Data, block_of, fenced, prompt_of, quoted
 
@@ -25,16 +25,23 @@ def prompt_for(operation: str, result: Data) -> str | None:
 
 
 def context_prompt(context: Data) -> str:
+    sections = {}
+    for section in SECTIONS:
+        kept = sorted((it for it in context[section] if "citation" in it), key=_number)
+        sections[section] = [context_block(section, item) for item in kept]
+        sections[section] += [_ERASED] * (len(context[section]) - len(kept))
+    return framed_context(sections, bool(context.get("truncated")), context.get("notes", ()))
+
+
+def framed_context(sections: Mapping[str, list[str]], is_cut: bool, notes: Iterable[str]) -> str:
+    """The blocks of each section as a whole prompt."""
     blocks = []
     for section, heading in _HEADINGS.items():
-        kept = sorted((it for it in context[section] if "citation" in it), key=_number)
-        blocks += [f"## {heading}"] * bool(context[section])
-        blocks += [context_block(section, item) for item in kept]
-        blocks += [_ERASED] * (len(context[section]) - len(kept))
+        blocks += [f"## {heading}", *sections[section]] if sections[section] else []
     if not blocks:
         return ""
-    blocks[:0] = [f"Note: {note}" for note in context.get("notes", ())]
-    return "\n\n".join([f"Memory. {_DATA}", *blocks, *[_CUT] * bool(context.get("truncated"))])
+    noted = (f"Note: {note}" for note in notes)
+    return "\n\n".join([f"Memory. {_DATA}", *noted, *blocks, *[_CUT] * is_cut])
 
 
 def context_block(section: str, item: Data) -> str:

@@ -34,6 +34,8 @@ class Shelves:
 
     def __init__(self, era: int | None) -> None:
         self.era = era
+        # What `memo` keeps, for all the views together.
+        self.journals: Any = None
         self._lasting: dict[tuple[int, ...], Shelf] = {
             sections: {} for sections in ((SHARED,), (SCOPED,), (SHARED, SCOPED))
         }
@@ -45,7 +47,7 @@ class Shelves:
         sections = prefix.sections
         if sections in self._lasting:
             return self._lasting[sections]
-        with _lock:
+        with lock:
             shelf = self._recent.setdefault(sections, {})
             self._recent.move_to_end(sections)
             if len(self._recent) > MOST_SHELVES:
@@ -83,8 +85,8 @@ def clear(prefix: Prefix) -> None:
     kept_by(prefix.connection).pop((Shelves, prefix.ledger_id), None)
 
 
-_lock = threading.Lock()
+lock = threading.Lock()
 if hasattr(os, "register_at_fork"):  # or else a child could inherit it locked
     os.register_at_fork(
-        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+        before=lock.acquire, after_in_parent=lock.release, after_in_child=lock.release
     )

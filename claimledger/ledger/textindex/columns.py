@@ -4,8 +4,9 @@ Tombstones are left out, so an ordinal here is not always the stored one. Search
 none is ever changed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -14,8 +15,7 @@ from sqlalchemy import BigInteger, bindparam, select
 
 from claimledger.ledger.db.prefix import Prefix, ours
 from claimledger.ledger.db.schema import blocks
-from claimledger.ledger.textindex import BLOCK
-from claimledger.ledger.textindex.blocks import analyses, damaged
+from claimledger.ledger.textindex.blocks import analyses_of, damaged, zone_at
 from claimledger.ledger.textindex.features import (
     BLANK,
     COLUMNS,
@@ -24,10 +24,14 @@ from claimledger.ledger.textindex.features import (
     UNTHREADED,
     Analysis,
 )
-from claimledger.ledger.textindex.segments import Postings, merged, paged
+from claimledger.ledger.textindex.lookups import bodies_of
+from claimledger.ledger.textindex.memo import Memo
+from claimledger.ledger.textindex.tails import Tail
 
 Numbers = NDArray[np.int64]
 
+# A `segments.POSTING`.
+_POSTING = Struct("<HB")
 _BLOCKS = (
     select(blocks.c.data)
     .where(ours(blocks), blocks.c.first >= bindparam("least", type_=BigInteger))
@@ -100,28 +104,34 @@ class SectionPassages(Passages):
     None if none is. It reuses what it can of an `earlier` one.
     """
 
-    def __init__(self, prefix: Prefix, total: int, earlier: "SectionPassages | None") -> None:
-        self.total = total
-        self.packed = total - total % BLOCK
+    def __init__(
+        self, memo: Memo, prefix: Prefix, tail: Tail, earlier: "SectionPassages | None"
+    ) -> None:
+        self.total, self.packed = tail.total, tail.packed
         rows = np.empty(0, COLUMNS)
-        self.tail: list[Analysis] = []
-        if earlier and earlier.total < total:
-            rows = earlier.rows[: earlier.packed]
-            self.tail = list(earlier.tail) if earlier.packed == self.packed else []
+        # By term, the postings of the passages after the last block, as a page would have them.
+        self.tail: dict[int, bytes] = {}
+        if earlier and earlier.total < self.total:
+            is_same_block = earlier.packed == self.packed
+            rows = earlier.rows if is_same_block else earlier.rows[: earlier.packed]
+            self.tail = dict(earlier.tail) if is_same_block else {}
         is_read = len(rows) < self.packed
         stored = b"".join(prefix.run(_BLOCKS, least=len(rows)).scalars()) if is_read else b""
-        if len(stored) != (self.packed - len(rows)) * COLUMNS.itemsize:
+        if len(stored) != max(self.packed - len(rows), 0) * COLUMNS.itemsize:
             raise damaged()
-        if self.packed + len(self.tail) < total:
-            self.tail += analyses(prefix, self.packed + len(self.tail), total)
-        unpacked = np.array([each.row for each in self.tail], COLUMNS)
+        first = max(len(rows), self.packed)
+        fresh = list(_analyses(memo, tail, first))
+        for ordinal, analysis in enumerate(fresh, first - self.packed):
+            for term, count in analysis.terms.items():
+                posting = _POSTING.pack(ordinal, min(count, 255))
+                self.tail[term] = self.tail.get(term, b"") + posting
+        unpacked = np.array([each.row for each in fresh], COLUMNS)
         self.rows: NDArray[Any] = np.frombuffer(
             b"".join((rows.tobytes(), stored, unpacked.tobytes())), COLUMNS
         )
         self.kept = None if self.rows["size"].all() else np.flatnonzero(self.rows["size"])
         rows = self.rows if self.kept is None else self.rows[self.kept]
         super().__init__({name: rows[name].astype(np.int64) for name in COLUMNS.names or ()})
-        [self.tail_page] = paged(merged([(0, Postings.of([each.terms for each in self.tail]))]), 1)
 
     def renumbered(self, stored: Numbers) -> Numbers:
         """The ordinals here of the passages with these stored ordinals."""
@@ -130,6 +140,16 @@ class SectionPassages(Passages):
     @cached_property
     def _ordinals(self) -> Numbers:
         return np.cumsum(self.rows["size"] > 0) - 1
+
+
+def _analyses(memo: Memo, tail: Tail, first: int) -> Iterator[Analysis]:
+    """The analysis of each passage of a section's tail, from the ordinal `first` on."""
+    if wanted := [it for it in tail.unpacked if it.end > first]:
+        bodies = bodies_of(memo, [it.entry for it in wanted])
+        zone = zone_at(memo.prefix.at(memo.head))
+        for it in wanted:
+            places = range(max(first - it.first, 0), it.end - it.first)
+            yield from analyses_of(it.entry, bodies.get(it.entry), zone, places)
 
 
 class MergedPassages(Passages):

@@ -6,45 +6,23 @@ Unlike `reader.Index`, it loads nothing for the other passages, so a lookup can 
 from collections.abc import Collection, Sequence
 from struct import iter_unpack
 
-from sqlalchemy import BigInteger, bindparam, select
-
-from claimledger.ledger.db.prefix import Prefix, lookup, ours
-from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import passages, sources
+from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.textindex import BLOCK
-from claimledger.ledger.textindex.writer import count_passages, sections_of
-from claimledger.model.time import ALWAYS
-
-_LAST = Prepared(
-    select(passages.c.source, passages.c.upto, lookup(sources.c.time, sources, passages.c.source))
-    .where(ours(passages))
-    .order_by(passages.c.source.desc())
-    .limit(bindparam("count", type_=BigInteger))
-)
+from claimledger.ledger.textindex.memo import Memo
+from claimledger.ledger.textindex.tails import tails
+from claimledger.ledger.textindex.writer import sections_of
 
 
-def unpacked_sources(prefix: Prefix) -> dict[int, int]:
-    """By entry, the time of each source that has a passage in no block yet, whatever the position.
+def packed_sources(memo: Memo, phrases: Collection[Sequence[int]]) -> dict[int, int]:
+    """By entry, the time of each source in a block that may have all of a phrase's terms.
 
-    A source with no time has `ALWAYS`.
+    That is whatever the position. A source with no time has `ALWAYS`. A phrase may lie across two
+    passages, so a few that lack it are among them.
     """
     found: dict[int, int] = {}
-    for section in sections_of(prefix):
-        rows = section.fetch(_LAST, count=BLOCK)
-        packed = rows[0][1] - rows[0][1] % BLOCK if rows else 0
-        found |= {it: ALWAYS if time is None else time for it, upto, time in rows if upto > packed}
-    return found
-
-
-def packed_sources(prefix: Prefix, phrases: Collection[Sequence[int]]) -> dict[int, int]:
-    """As `unpacked_sources`, for the sources in blocks that may have all of a phrase's terms.
-
-    A phrase may lie across two passages, so a few that lack it are among them.
-    """
-    found: dict[int, int] = {}
-    for section in sections_of(prefix):
-        if (total := count_passages(section)) >= BLOCK:
-            found |= _packed(section, total, phrases)
+    for section, tail in zip(sections_of(memo.prefix), tails(memo), strict=True):
+        if tail.packed:
+            found |= _packed(section, tail.total, phrases)
     return found
 
 

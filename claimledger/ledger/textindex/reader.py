@@ -1,7 +1,6 @@
 """Reads the search index as it was at one position."""
 
 from collections.abc import Collection, Iterable, Sequence
-from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -13,15 +12,19 @@ from claimledger.ledger.tables.sources import retracted_sources
 from claimledger.ledger.textindex import cache
 from claimledger.ledger.textindex.blocks import read_pages
 from claimledger.ledger.textindex.columns import MergedPassages, Passages, SectionPassages
-from claimledger.ledger.textindex.lookups import read_bodies
+from claimledger.ledger.textindex.lookups import bodies_of
+from claimledger.ledger.textindex.memo import Memo
 from claimledger.ledger.textindex.segments import POSTING, find, segments_of
-from claimledger.ledger.textindex.writer import count_passages, sections_of
+from claimledger.ledger.textindex.tails import Tail, tails
+from claimledger.ledger.textindex.writer import sections_of
 
 Numbers = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 # Sources with so many parts are kept in memory, up to so much text for each section.
 _MANY_PARTS, _MOST_CHARACTERS = 8, 8_000_000
+# So many bytes of a section's pages are kept too.
+_MOST_BYTES = 4_000_000
 
 
 class Hits(NamedTuple):
@@ -49,7 +52,8 @@ class _LongBodies:
         self._characters = 0
 
     def among(self, entries: Iterable[int]) -> dict[int, SourceBody]:
-        return {entry: body for entry in entries if (body := self._bodies.get(entry))}
+        kept = self._bodies
+        return {entry: kept[entry] for entry in entries if entry in kept}
 
     def keep(self, entry: int, body: SourceBody) -> None:
         if self._characters > _MOST_CHARACTERS:
@@ -58,17 +62,38 @@ class _LongBodies:
         self._characters += len(body.text or "")
 
 
+class _Pages:
+    """The pages of postings that were last read. A merge rewrites one, but in a longer segment."""
+
+    def __init__(self) -> None:
+        self._pages: dict[tuple[int, int], bytes] = {}
+        self._bytes = 0
+
+    def read(self, prefix: Prefix, sizes: dict[int, int]) -> dict[int, bytes]:
+        """By number, these pages, which are given with the sizes of their segments."""
+        kept = self._pages
+        found = {key[0]: kept[key] for key in sizes.items() if key in kept}
+        if len(found) < len(sizes):
+            if self._bytes > _MOST_BYTES:
+                self._pages, self._bytes = {}, 0
+            for number, page in read_pages(prefix, sizes.keys() - found.keys()).items():
+                found[number] = self._pages[number, sizes[number]] = page
+                self._bytes += len(page)
+        return found
+
+
 class Section:
     """One section of the index, for one search. Its ordinals come out as those of the `Index`."""
 
-    def __init__(self, prefix: Prefix, total: int, shelves: cache.Shelves) -> None:
-        self.prefix = prefix
-        self.shelf = shelves.of(prefix)
+    def __init__(self, memo: Memo, prefix: Prefix, tail: Tail) -> None:
+        self.prefix, total = prefix, tail.total
+        self.shelf = memo.shelves.of(prefix)
         kept: SectionPassages | None = self.shelf.get("passages")
         if kept is None or kept.total != total:
-            kept = self.shelf["passages"] = SectionPassages(prefix, total, kept)
+            kept = self.shelf["passages"] = SectionPassages(memo, prefix, tail, kept)
         self.passages = kept
         self.bodies: _LongBodies = self.shelf.setdefault("bodies", _LongBodies())
+        self._pages: _Pages = self.shelf.setdefault("pages", _Pages())
         # The ordinal in the index of each of `passages`, unless it is the only section.
         self.places: Numbers | None = None
         sources = kept.rows["source"]
@@ -85,9 +110,11 @@ class Section:
         if not fresh:
             return
         numbers = [list(map(segment.page_of, fresh)) for segment in self._segments]
-        pages = read_pages(self.prefix, set().union(*numbers))
-        pieces = [map(find, map(pages.__getitem__, each), fresh) for each in numbers]
-        pieces.append(map(find, repeat(self.passages.tail_page), fresh))
+        pairs = zip(self._segments, numbers, strict=True)
+        sizes = {number: segment.size for segment, each in pairs for number in each}
+        pages = self._pages.read(self.prefix, sizes)
+        pieces = [list(map(find, map(pages.__getitem__, each), fresh)) for each in numbers]
+        pieces.append([self.passages.tail.get(term, b"") for term in fresh])
         self._pieces.update(zip(fresh, zip(*pieces, strict=True), strict=True))
 
     def hits(self, term: int) -> Hits | None:
@@ -118,13 +145,12 @@ class Index:
     """
 
     def __init__(self, prefix: Prefix) -> None:
-        self.prefix = prefix
-        shelves = cache.shelves(prefix)
-        self.shelf = shelves.of(prefix)
-        totals = [(each, count_passages(each)) for each in sections_of(prefix)]
-        filled = [(each, total) for each, total in totals if total] or totals[:1]
-        self.sections = [Section(each, total, shelves) for each, total in filled]
-        self._whole = whole = _merged(self.sections, shelves.passing(prefix))
+        self.prefix, self.memo = prefix, Memo(prefix)
+        self.shelf = self.memo.shelves.of(prefix)
+        ends = list(zip(sections_of(prefix), tails(self.memo), strict=True))
+        filled = [(each, tail) for each, tail in ends if tail.total] or ends[:1]
+        self.sections = [Section(self.memo, each, tail) for each, tail in filled]
+        self._whole = whole = _merged(self.sections, self.memo.shelves.passing(prefix))
         self.size = int(np.searchsorted(whole.columns["source"], prefix.position, "right"))
         self.source, self.start, self.length, self.time, self.topic, self.frame = (
             self._whole.columns[name][: self.size]
@@ -132,10 +158,11 @@ class Index:
         )
         self.thread = whole.threads[: self.size]
         self.characters = whole.columns["size"][: self.size]
-        self.live = ~self.of_sources(retracted_sources(prefix))
+        self.live = ~self.of_sources(self.memo.one(_retracted, size=len))
         self.live[whole.blanks[whole.blanks < self.size]] = False
         self.passages = int(np.count_nonzero(self.live))
         self._bodies: dict[int, SourceBody] = {}
+        self._found: dict[int, Hits] = {}
 
     @property
     def strands(self) -> Numbers:
@@ -152,11 +179,12 @@ class Index:
         flags = self._whole.flags
         return (flags[: self.size] if ordinals is None else flags[ordinals]) & flag > 0
 
-    def of_sources(self, numbers: Collection[int]) -> Mask:
+    def of_sources(self, numbers: Collection[int] | Numbers) -> Mask:
         """Whether each passage is from one of the sources at these entries."""
-        if not numbers:
+        if not len(numbers):
             return np.zeros(self.size, np.bool_)
-        return np.isin(self.source, np.fromiter(numbers, np.int64))
+        is_array = isinstance(numbers, np.ndarray)
+        return np.isin(self.source, np.asarray(numbers if is_array else list(numbers)))
 
     def in_section(self, number: int) -> Mask:
         """Whether each passage is in this one of the prefix's sections."""
@@ -170,17 +198,17 @@ class Index:
         return self.sections[self._whole.section_at(ordinal)]
 
     def ordinals_of(self, source: int) -> range:
-        return range(*np.searchsorted(self.source, [source, source + 1]).tolist())
+        return range(self.source.searchsorted(source), self.source.searchsorted(source, "right"))
 
     def span(self, ordinal: int) -> tuple[int, int]:
-        start = int(self.start[ordinal])
-        return start, start + int(self.characters[ordinal])
+        start: int = self.start.item(ordinal)
+        return start, start + self.characters.item(ordinal)
 
     def bodies(self, sources: Iterable[int]) -> dict[int, SourceBody]:
         wanted = set(sources)
         for section in self.sections:
             self._bodies |= section.bodies.among(wanted)
-        for entry, body in read_bodies(self.prefix, sorted(wanted - self._bodies.keys())).items():
+        for entry, body in bodies_of(self.memo, wanted.difference(self._bodies)).items():
             self._bodies[entry] = body
             if len(body.passages) >= _MANY_PARTS and (ordinals := self.ordinals_of(entry)):
                 self.section_of(ordinals.start).bodies.keep(entry, body)
@@ -217,8 +245,10 @@ class Index:
 
     def hits(self, terms: Collection[int]) -> dict[int, Hits]:
         """The live passages that have each term. It takes one query, so ask for many at once."""
-        self.fetch(terms)
-        return {term: self._hits(term) for term in terms}
+        if fresh := [term for term in terms if term not in self._found]:
+            self.fetch(fresh)
+            self._found |= {term: self._hits(term) for term in fresh}
+        return {term: self._found[term] for term in terms}
 
     def holders(self, terms: Sequence[int]) -> Holders:
         """As `hits`, in one pass: for each posting, its term's place in `terms` and its passage."""
@@ -247,7 +277,7 @@ class Index:
             ordinals, counts = map(np.concatenate, zip(*found, strict=True))
             order = np.argsort(ordinals, kind="stable")
             ordinals, counts = ordinals[order], counts[order]
-        known = ordinals.searchsorted(self.size)
+        known = None if self.size == self._whole.count else ordinals.searchsorted(self.size)
         hits = Hits(ordinals[:known], counts[:known])
         if self.passages == self.size:
             return hits
@@ -256,6 +286,10 @@ class Index:
 
 
 NO_HITS = Hits(np.empty(0, np.int64), np.empty(0, np.int64))
+
+
+def _retracted(memo: Memo) -> Numbers:
+    return np.fromiter(retracted_sources(memo.prefix), np.int64)
 
 
 def _merged(sections: Sequence[Section], shelf: cache.Shelf) -> Passages:

@@ -10,9 +10,12 @@ from functools import lru_cache
 import numpy as np
 
 from claimledger.english.questions import FILLERS
+from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.textindex.features import SPOKEN
+from claimledger.ledger.textindex.memo import Memo
 from claimledger.ledger.textindex.reader import Index, Mask
 from claimledger.ledger.textindex.terms import stem, word_term, words
+from claimledger.model.doubts import Place
 from claimledger.results.doubts import ItemDiscrepancy
 from claimledger.retrieve.discrepancies.denials import may_deny
 from claimledger.retrieve.discrepancies.findings import (
@@ -26,6 +29,7 @@ from claimledger.retrieve.discrepancies.headers import Header
 from claimledger.retrieve.discrepancies.restatements import Asked, asked_by, may_restate
 from claimledger.retrieve.discrepancies.sentences import (
     Sentence,
+    WordingReader,
     are_near,
     spans_of,
     statements_at,
@@ -64,7 +68,7 @@ def discrepancies_of(
     telling = [word for word in dict.fromkeys(words(question)) if word not in FILLERS]
     telling = sorted(telling, key=len, reverse=True)[:_MOST_WORDS]
     pool = _bearing(index, own + _unshown(index, telling, own, allowed), telling)
-    findings = list(_findings(pool, own, asked_by(question)))
+    findings = list(_findings(index.memo, pool, own, asked_by(question)))
     if not findings:
         return {}
     old = not_in_force({s.place.source: s.source.name for it in findings for s in it[:2]})
@@ -99,20 +103,37 @@ def _bearing(index: Index, ordinals: list[int], telling: list[str]) -> dict[Sent
         index.shelf["wordings"] = lru_cache(maxsize=_MOST_KEPT)(read_wording)
     pool: dict[Sentence, int] = {}
     for ordinal, entry in zip(ordinals, entries, strict=True):
-        header = Header(entry, bodies[entry])
-        spans = spans_of(header, *index.span(ordinal))
-        if len(spans) > 1:
-            texts = (header.text[start:end].lower() for start, end in spans)
-            counts = [sum(map(text.__contains__, starts)) for text in texts]
-            best = sorted(zip(counts, spans, strict=True), key=lambda it: -it[0])
-            least = best[0][0] // 2 + 1
-            spans = [span for count, span in best[:_SENTENCES_OF_A_PASSAGE] if count >= least]
-        for span in spans:
-            pool |= dict.fromkeys(statements_at(header, *span, index.shelf["wordings"]), ordinal)
+        place = Place(entry, *index.span(ordinal))
+        passage = index.memo.pure(_Passage, place, bodies[entry], index.shelf["wordings"])
+        chosen = list(range(len(passage.texts)))
+        if len(chosen) > 1:
+            counts = [sum(map(text.__contains__, starts)) for text in passage.texts]
+            least = max(counts) // 2 + 1
+            chosen = [at for at in chosen if counts[at] >= least]
+            chosen.sort(key=lambda at: -counts[at])
+        for at in chosen[:_SENTENCES_OF_A_PASSAGE]:
+            pool |= dict.fromkeys(passage.statements(at), ordinal)
     return pool
 
 
-def _findings(pool: dict[Sentence, int], own: list[int], asked: Asked) -> Iterator[Finding]:
+class _Passage:
+    """The sentences of a passage, kept between searches. `texts` has them in lower case."""
+
+    def __init__(self, place: Place, body: SourceBody, read: WordingReader) -> None:
+        self._header, self._read = Header(place.source, body), read
+        self._spans = spans_of(self._header, place.start, place.end)
+        self.texts = [self._header.text[start:end].lower() for start, end in self._spans]
+        self._statements: dict[int, list[Sentence]] = {}
+
+    def statements(self, at: int) -> list[Sentence]:
+        if at not in self._statements:
+            self._statements[at] = list(statements_at(self._header, *self._spans[at], self._read))
+        return self._statements[at]
+
+
+def _findings(
+    memo: Memo, pool: dict[Sentence, int], own: list[int], asked: Asked
+) -> Iterator[Finding]:
     """Compare the likeliest pairs: those that share most of the question's words, then of all."""
     pairs = sorted(_pairs(pool, own, asked), key=lambda pair: pair[0], reverse=True)
     misses = 0
@@ -121,11 +142,16 @@ def _findings(pool: dict[Sentence, int], own: list[int], asked: Asked) -> Iterat
             return  # the rest have under half as much to do with the question
         if not may_share_subject(one, other):
             continue
-        found = compare(one, other, is_asked=bearing > 0) if are_near(one, other) else None
+        [found] = memo.pure(_compared, (one, other, bearing > 0))
         if found := found or compare_own_words(one, other, asked):
             yield found
         elif (misses := misses + 1) == _MOST_MISSES:
             return
+
+
+def _compared(pair: tuple[Sentence, Sentence, bool]) -> list[Finding | None]:
+    one, other, is_asked = pair
+    return [compare(one, other, is_asked=is_asked) if are_near(one, other) else None]
 
 
 def _pairs(

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from claimledger.ledger.textindex.memo import Memo
 from claimledger.results import Item
 from claimledger.results.prompt import block_of, framed
 
@@ -16,6 +17,15 @@ _BYTES_PER_TOKEN = 4
 def estimate(text: str) -> int:
     """One token for every four bytes of UTF-8, rounded up. It needs no model."""
     return -(-len(text.encode()) // _BYTES_PER_TOKEN)
+
+
+def block(memo: Memo, item: Item) -> str:
+    """The item as the prompt has it, from just after its number. It is kept between reads."""
+    return memo.pure(_block, replace(item, number=0, score=0, routes=None, tokens=0))
+
+
+def _block(item: Item) -> str:
+    return block_of(item.to_dict()).partition(" ")[2]
 
 
 class PlacedItem(NamedTuple):
@@ -39,8 +49,11 @@ class Budget:
     An item goes in whole or not at all, so a claim never loses its rivals to the budget.
     """
 
-    def __init__(self, tokens: int | None, count: Counter, searched_for: str | None) -> None:
-        self._tokens, self._count, self._searched_for = tokens, count, searched_for
+    def __init__(
+        self, memo: Memo, tokens: int | None, count: Counter, searched_for: str | None
+    ) -> None:
+        self._memo, self._tokens, self._count = memo, tokens, count
+        self._searched_for = searched_for
         self._taken: list[PlacedItem] = []
         # The block of each item taken, after its number.
         self._blocks: list[str] = []
@@ -48,15 +61,14 @@ class Budget:
 
     def take(self, placed: PlacedItem) -> bool:
         """Take the item if it fits, and return whether it did."""
-        numbered = replace(placed.item, number=len(self._taken) + 1)
-        block = block_of(numbered.to_dict())
-        cost = self._count(block)
+        text = block(self._memo, placed.item)
+        cost = self._count(f"[{len(self._taken) + 1}] {text}")
         # Counted apart, each part is rounded up. `close` has the last word.
         if self._tokens is not None and self._spent + cost > self._tokens + 1:
             return False
         self._spent += cost
-        self._blocks.append(block.partition(" ")[2])
-        self._taken.append(placed._replace(item=replace(numbered, tokens=cost)))
+        self._blocks.append(text)
+        self._taken.append(PlacedItem(replace(placed.item, tokens=cost), placed.when))
         return True
 
     def close(self, is_cut: bool) -> FittedItems:

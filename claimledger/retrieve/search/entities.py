@@ -7,12 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from claimledger.english.index_words import ROLES, STOP_WORDS, USER_ROLES
-from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.definitions import PredicateBody
-from claimledger.ledger.tables.claims import known_names
 from claimledger.ledger.tables.definitions import all_in_force
 from claimledger.ledger.tables.judgements import read_identities
 from claimledger.ledger.textindex.features import SPOKEN
+from claimledger.ledger.textindex.lookups import names_among
+from claimledger.ledger.textindex.memo import MARKS, Memo
 from claimledger.ledger.textindex.reader import Index, Mask
 from claimledger.ledger.textindex.terms import label_term, words
 from claimledger.retrieve.search.matches import heads
@@ -22,14 +22,14 @@ from claimledger.retrieve.search.query import Query
 Words = frozenset[int]
 
 
-def named_entities(prefix: Prefix, query: Query) -> dict[str, Words]:
+def named_entities(memo: Memo, query: Query) -> dict[str, Words]:
     """Map the key of each known name in the question to the words that name it.
 
     A name inside a longer known one is left out. A first-person question also names the user.
     """
-    runs = list(query.runs(prefix.version))
+    runs = list(query.runs(memo.prefix.version))
     selves = USER_ROLES if query.is_first_person else frozenset()
-    known = known_names(prefix, sorted(selves.union(*(run.keys for run in runs))))
+    known = names_among(memo, selves.union(*(run.keys for run in runs)))
     found = [run for run in runs if not known.isdisjoint(run.keys)]
     spans = {(run.start, run.end) for run in found}
     named = dict.fromkeys(sorted(known & selves), Words())
@@ -39,10 +39,13 @@ def named_entities(prefix: Prefix, query: Query) -> dict[str, Words]:
     return named
 
 
-def with_aliases(prefix: Prefix, keys: Iterable[str]) -> dict[str, str]:
+def with_aliases(memo: Memo, keys: Iterable[str]) -> dict[str, str]:
     """Map each of these name keys to itself, and each alias linked to one of them to that key."""
-    given = sorted(keys)
-    identities = read_identities(prefix, given)
+    return memo.one(_with_aliases, tuple(sorted(keys)), on=[MARKS])
+
+
+def _with_aliases(memo: Memo, given: tuple[str, ...]) -> dict[str, str]:
+    identities = read_identities(memo.prefix, given)
     linked = {alias: key for key in given for alias in identities.keys_with(key)}
     return linked | {key: key for key in given}
 
@@ -50,21 +53,38 @@ def with_aliases(prefix: Prefix, keys: Iterable[str]) -> dict[str, str]:
 class Predicates:
     """Finds the predicates that a question asks for, by their keywords or words of their names."""
 
-    def __init__(self, prefix: Prefix, query: Query) -> None:
-        self._prefix, self._said = prefix, heads(query.words)
+    def __init__(self, memo: Memo, query: Query) -> None:
+        self._memo, self._said = memo, heads(query.words)
+        self._words: dict[str, Words] = {}
 
     @cached_property
     def _keywords(self) -> dict[str, tuple[str, ...]]:
-        return {body.name: body.keywords for body in all_in_force(self._prefix, PredicateBody)}
+        return self._memo.one(_read_keywords, size=len)
 
     @cached_property
     def defined(self) -> set[str]:
         """The defined predicates that the question asks for."""
-        return {name for name in self._keywords if self.words_for(name)}
+        named = self._memo.one(_by_word, size=len)
+        return {it for word in self._said for it in named.get(word, ()) if self.words_for(it)}
 
     def words_for(self, predicate: str) -> Words:
-        phrases = _phrases(predicate, self._keywords.get(predicate, ()))
-        return Words(word for phrase in phrases if phrase <= self._said for word in phrase)
+        if predicate not in self._words:
+            phrases = _phrases(predicate, self._keywords.get(predicate, ()))
+            self._words[predicate] = Words().union(*filter(self._said.issuperset, phrases))
+        return self._words[predicate]
+
+
+def _read_keywords(memo: Memo) -> dict[str, tuple[str, ...]]:
+    return {body.name: body.keywords for body in all_in_force(memo.prefix, PredicateBody)}
+
+
+def _by_word(memo: Memo) -> dict[int, list[str]]:
+    """For each word, the defined predicates that have it in a phrase."""
+    found: dict[int, list[str]] = {}
+    for name, keywords in memo.one(_read_keywords, size=len).items():
+        for word in Words().union(*_phrases(name, keywords)):
+            found.setdefault(word, []).append(name)
+    return found
 
 
 @lru_cache(maxsize=1 << 10)

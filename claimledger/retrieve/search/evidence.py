@@ -6,6 +6,7 @@ from typing import Any, get_args
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.textindex.memo import Memo
 from claimledger.ledger.textindex.reader import Index
 from claimledger.model.checks import check_budget, check_choice, check_flag, check_whole
 from claimledger.model.time import ALWAYS, FOREVER, format_instant
@@ -23,8 +24,12 @@ from claimledger.retrieve.search.standings import SearchContext
 from claimledger.retrieve.search.successors import in_force_first
 
 
-def search(
-    prefix: Prefix,
+def search(prefix: Prefix, viewpoint: Viewpoint, *given: Any, **options: Any) -> Evidence:
+    return search_in(Index(prefix), viewpoint, *given, **options)
+
+
+def search_in(
+    index: Index,
     viewpoint: Viewpoint,
     query: object,
     limit: object,
@@ -47,7 +52,7 @@ def search(
     most = check_whole(limit, "limit", 1, 1_000_000)
     options = Options(most, frozenset(left_out), dense, half_life)
     wanted = Filters(filters, viewpoint.zone, entries)
-    context = SearchContext(Index(prefix), viewpoint, wanted)
+    context = SearchContext(index, viewpoint, wanted)
     question = understand(context, text, options.without)
     ranking = Ranking(context, question, options)
     maker = ItemMaker(context)
@@ -57,10 +62,10 @@ def search(
     pieces = _pieces(maker, spots, options.limit + 1)
     if "versions" not in options.without:
         pieces = in_force_first(pieces, context, maker, ranking, question.matches)
-    groups = _gather(pieces, maker, ranking, options.limit) if is_wanted else []
+    groups = _gather(pieces, index.memo, maker, ranking, options.limit) if is_wanted else []
 
     searched_for = None if question.query.text == text else question.query.text
-    room = Budget(tokens, count_tokens, searched_for)
+    room = Budget(index.memo, tokens, count_tokens, searched_for)
     is_cut = len(groups) > options.limit
     shown = [group.shown() for group in groups[: options.limit]]
     maker.prepare([piece for piece, _ in shown])
@@ -98,9 +103,11 @@ def search(
     )
 
 
-def _gather(pieces: Iterator[Piece], maker: ItemMaker, ranking: Ranking, limit: int) -> list[Group]:
+def _gather(
+    pieces: Iterator[Piece], memo: Memo, maker: ItemMaker, ranking: Ranking, limit: int
+) -> list[Group]:
     """The best `limit` groups of repeated passages, plus one more if there are more to show."""
-    groups, seen = Groups(), set()
+    groups, seen = Groups(memo), set()
     for piece in pieces:
         groups.add(piece)
         seen.add(piece.spot.ordinal)

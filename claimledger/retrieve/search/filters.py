@@ -56,7 +56,7 @@ class Filters:
         for terms in self._tags:
             allowed &= _filed_under(index, terms)
         if self._min_trust:
-            allowed &= ~index.of_sources(sources_below(index.prefix, self._min_trust))
+            allowed &= ~index.of_sources(sources_below(index.memo, self._min_trust))
         if self._times:
             allowed &= (self._times.start <= index.time) & (index.time < self._times.end)
         return allowed

@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from operator import attrgetter
 from typing import NamedTuple, get_args
 
 from claimledger.algebra.slots import SlotKey
-from claimledger.ledger.tables.claims import claims_of
-from claimledger.ledger.textindex.lookups import credentials_of
+from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.textindex.lookups import Details, details_of
 from claimledger.ledger.textindex.terms import words
 from claimledger.model.claims import CitedClaim
 from claimledger.model.sources import Source
@@ -19,6 +20,7 @@ from claimledger.retrieve.search.matches import Matches
 from claimledger.retrieve.search.ranking import Spot
 from claimledger.retrieve.search.standings import SearchContext
 
+_IMPORTED = attrgetter("imported")
 _SENTENCE = re.compile(r"\S.*?(?:(?<!\b[A-Z])(?<!\b[DM][rs])[.!?]+[\"”’)]*(?=\s)|[。！？]|$)", re.M)
 
 
@@ -57,6 +59,7 @@ class ItemMaker:
     def __init__(self, context: SearchContext) -> None:
         self._context = context
         self._sources: dict[int, Source] = {}
+        self._details: dict[int, Details] = {}
         self._claims: dict[int, list[CitedClaim]] = defaultdict(list)
 
     def pieces(self, spots: Sequence[Spot]) -> list[Piece]:
@@ -66,16 +69,16 @@ class ItemMaker:
         """
         context, index = self._context, self._context.index
         numbers = {spot.entry for spot in spots if not spot.claim}
-        fresh = numbers - self._sources.keys()
-        self._sources |= {n: body.source() for n, body in index.bodies(fresh).items()}
-        for claim in claims_of(context.prefix, fresh):
-            self._claims[context.passage_of(claim)].append(claim)
+        quoted = {it.claim.source_entry for it in spots if it.claim and it.claim.span}
+        self._details |= details_of(context.memo, (numbers | quoted) - self._details.keys())
+        for number, body in index.bodies(numbers - self._sources.keys()).items():
+            self._sources[number] = context.memo.pure(_source, number, body)
+            for claim in self._details[number].claims:
+                self._claims[context.passage_of(claim)].append(claim)
         if context.viewpoint.valid_at_given:
             context.load([SlotKey.of(c) for spot in spots for c in self._claims[spot.ordinal]])
-        credentials = credentials_of(context.prefix, numbers)
-        quoting = (spot.claim for spot in spots if spot.claim and spot.claim.span)
-        names = {claim.source_entry: claim.citation.source for claim in quoting}
-        context.versions.load(names | {number: self._sources[number].name for number in numbers})
+        details = ((number, self._details[number]) for number in numbers | quoted)
+        context.versions.load({number: it.name for number, it in details if it.has_versions})
         made = []
         for spot in spots:
             if bare := spot.claim:
@@ -86,12 +89,9 @@ class ItemMaker:
             # The words of a retracted claim are still in the passage, so say that it is retracted.
             own = tuple(claim for claim in found if claim.retraction or context.admits(claim))
             if own or not found:
-                source, (source_id, trust, imported) = (
-                    self._sources[spot.entry],
-                    credentials[spot.entry],
-                )
-                citation = _cite(source, source_id, *index.span(spot.ordinal))
-                made.append(Piece(spot, citation, source, trust, imported, own))
+                source, known = self._sources[spot.entry], self._details[spot.entry]
+                citation = _cite(source, known.id, *index.span(spot.ordinal))
+                made.append(Piece(spot, citation, source, known.trust, known.imported, own))
         return made
 
     def prepare(self, pieces: Sequence[Piece]) -> None:
@@ -105,19 +105,19 @@ class ItemMaker:
 
         Of its passage's `discrepancies`, it keeps those that are within its own words.
         """
-        context, source = self._context, piece.source
-        own = {claim.entry: claim for claim in piece.claims}
-        opposing = {rival.entry: rival for claim in piece.claims for rival in context.rivals(claim)}
-        rivals = [rival for entry, rival in opposing.items() if entry not in own]
-        claims = [context.reading_of(claim).viewed(claim) for claim in (*own.values(), *rivals)]
+        source, (claims, rivals, is_contested) = piece.source, self._with_rivals(piece.claims)
+        own = claims[: len(claims) - len(rivals)]
+        if discrepancies:
+            cited = piece.citation
+            discrepancies = [it for it in discrepancies if _overlap(it.sides[0].citation, cited)]
         return Item(
             number=0,
             citation=piece.citation,
-            claims=tuple(claims),
-            contested=bool(opposing),
-            rivals=tuple(rival.id for rival in rivals),
-            labels=_labels(claims[: len(own)], source.origin, bool(opposing), self._version(piece)),
-            duplicates=tuple(Repeat(each.citation, each.time) for each in repeats),
+            claims=claims,
+            contested=is_contested,
+            rivals=rivals,
+            labels=_labels(own, source.origin, is_contested, self._version(piece)),
+            duplicates=tuple([Repeat(each.citation, each.time) for each in repeats]),
             title=source.title,
             speaker=source.speaker,
             thread=source.thread,
@@ -128,12 +128,21 @@ class ItemMaker:
             score=piece.spot.score,
             routes=FrozenMap(piece.spot.routes.items()),
             tokens=0,
-            imported=any(each.imported for each in (piece, *repeats))
-            or any(c.imported for c in claims),
-            discrepancies=tuple(
-                it for it in discrepancies if _overlap(it.sides[0].citation, piece.citation)
-            ),
+            imported=piece.imported or any(map(_IMPORTED, (*repeats, *claims))),
+            discrepancies=tuple(discrepancies),
         )
+
+    def _with_rivals(
+        self, claims: Sequence[CitedClaim]
+    ) -> tuple[tuple[ViewedClaim, ...], tuple[str, ...], bool]:
+        if not claims:
+            return (), (), False
+        context = self._context
+        own = {claim.entry: claim for claim in claims}
+        opposing = {rival.entry: rival for claim in claims for rival in context.rivals(claim)}
+        rivals = [rival for entry, rival in opposing.items() if entry not in own]
+        viewed = [context.reading_of(claim).viewed(claim) for claim in (*own.values(), *rivals)]
+        return tuple(viewed), tuple(rival.id for rival in rivals), bool(opposing)
 
     def _version(self, piece: Piece) -> str | None:
         """The piece's label, if the version of its source that is in force lacks its words."""
@@ -163,6 +172,10 @@ def narrowed(piece: Piece, matches: Matches) -> Piece | None:
     )
 
 
+def _source(_entry: int, body: SourceBody) -> Source:
+    return body.source()
+
+
 def _overlap(one: Citation, other: Citation) -> bool:
     return (one.start or 0) < (other.end or 0) and (other.start or 0) < (one.end or 0)
 
@@ -181,6 +194,8 @@ def _labels(
 
     A label applies if any one claim of the item earns it; each claim's `state` says which.
     """
+    if not (own or of_version or is_model(origin)):
+        return ()
     earned: set[str] = {claim.state for claim in own}
     live = {claim.modality for claim in own if claim.retraction is None}
     earned |= {"ended" if modality == "past" else modality for modality in live}

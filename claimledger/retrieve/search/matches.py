@@ -1,12 +1,14 @@
 """Scores passages for a question's words by BM25, with the statistics of the queried position."""
 
 from collections.abc import Collection, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from claimledger.english.messages import RELATED
 from claimledger.english.questions import FORMS, LIGHT_WORDS
+from claimledger.ledger.db.prefix import batched
 from claimledger.ledger.textindex.reader import Hits, Index, Numbers
 from claimledger.ledger.textindex.terms import word_term
 from claimledger.retrieve.search.scores import SCALE, rarity
@@ -15,6 +17,7 @@ _K1 = 1200
 _B_PERCENT = 50
 _MOST_WORDS = 64
 _RELATED_PERCENT = 75
+_MOST_CELLS = 1 << 15
 LIGHT = frozenset(map(word_term, LIGHT_WORDS))
 _FORMS = {word_term(form): tuple(map(word_term, group)) for group in FORMS for form in group}
 
@@ -28,6 +31,16 @@ class Match(NamedTuple):
     # The counts, in thousandths, allowing for the passages' lengths.
     densities: Numbers
     gains: Numbers
+
+
+class Batch(NamedTuple):
+    """Several matches end to end. `words` has, for each ordinal, the place of its match."""
+
+    weights: Numbers
+    words: Numbers
+    ordinals: Numbers
+    counts: Numbers
+    densities: Numbers
 
 
 def forms_of(word: str) -> tuple[int, ...]:
@@ -48,7 +61,7 @@ _RELATED = {
 }
 
 
-def saturated(weight: int, densities: Numbers) -> Numbers:
+def saturated(weight: int | Numbers, densities: Numbers) -> Numbers:
     """BM25's score for a word of this weight, which grows ever more slowly with its density."""
     return weight * (_K1 + SCALE) * densities // (SCALE * (densities + _K1))
 
@@ -86,6 +99,17 @@ class Matches:
     def worth(self, said: Iterable[str]) -> int:
         """The total weight of the question's words that occur in `said`."""
         return sum(self.weights.get(head, 0) for head in heads(said))
+
+    @cached_property
+    def batches(self) -> list[Batch]:
+        """The matches `found`, as many to a batch as a table by word and passage has room for."""
+        made = []
+        for some in batched(self.found, max(_MOST_CELLS // max(self._index.size, 1), 1)):
+            weights, ordinals, counts, densities, _ = zip(*some, strict=True)
+            words = np.arange(len(some)).repeat(list(map(len, ordinals)))
+            joint = map(np.concatenate, (ordinals, counts, densities))
+            made.append(Batch(np.array(weights), words, *joint))
+        return made
 
     def scores(self) -> Numbers:
         total = np.zeros(self._index.size, np.int64)

@@ -65,6 +65,6 @@ def _read(context: SearchContext, text: str, without: frozenset[str]) -> Questio
     # A speaker is asked about more than spoken of, unless the question is only their name.
     is_aside = "speaker" not in without and not speakers.words.issuperset(query.telling)
     matches = Matches(index, query.telling, speakers.words if is_aside else ())
-    entities, predicates = named_entities(context.prefix, query), Predicates(context.prefix, query)
+    entities, predicates = named_entities(context.memo, query), Predicates(context.memo, query)
     windows = windows_of(index, query, context.viewpoint)
     return Question(query, matches, speakers, entities, predicates, windows)

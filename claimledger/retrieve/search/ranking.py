@@ -9,6 +9,7 @@ import numpy as np
 
 from claimledger.algebra.answers import Reading
 from claimledger.ledger.textindex.features import FIRST
+from claimledger.ledger.textindex.reader import Numbers
 from claimledger.model.claims import CitedClaim
 from claimledger.results.evidence import Route
 from claimledger.retrieve.search.abstention import bears_on
@@ -118,15 +119,18 @@ class Ranking:
         index, words = self._context.index, self.scores.shares.get("words")
         if words is None:
             return []
-        alike: set[int] = set()
-        for at in shown:
-            if words[at]:
-                same = np.flatnonzero(words == words[at])
-                for column in (index.characters, index.length, index.topic, index.frame):
-                    same = same[column[same] == column[at]]
-                alike.update(same.tolist())
+        columns = (words, index.characters, index.length, index.topic, index.frame)
+        own = [at for at in shown if words[at]]
+        keys = words << 16 | index.characters
+        likely = np.flatnonzero(np.isin(keys, keys[own]))
+        looks = zip(*(column[likely].tolist() for column in columns), strict=True)
+        look_of = dict(zip(likely.tolist(), looks, strict=True))
+        wanted = {look_of[at] for at in own}
+        alike = {at for at, look in look_of.items() if look in wanted}
+        if alike.issubset(seen):
+            return []
         fresh = self.scores.ordered(np.fromiter(alike.difference(seen), np.int64))
-        return list(map(self._spot, fresh[:_MOST_LOOKALIKES].tolist()))
+        return self._spots(fresh[:_MOST_LOOKALIKES])
 
     def raised(self, at: int, score: int) -> Spot:
         """The passage at this ordinal, lifted to `score` by the versions route."""
@@ -138,13 +142,21 @@ class Ranking:
     def _passages(self) -> Iterator[Spot]:
         done, wanted = 0, 2 * self._options.limit + 2
         while len(best := self.scores.best(wanted)) > done:
-            yield from map(self._spot, best[done:].tolist())
+            yield from self._spots(best[done:])
             done, wanted = len(best), 4 * wanted
 
     def _spot(self, at: int) -> Spot:
+        return self._spots(np.array([at]))[0]
+
+    def _spots(self, ordinals: Numbers) -> list[Spot]:
         scores, index = self.scores, self._context.index
-        shares = {route: int(each[at]) for route, each in scores.shares.items() if each[at]}
-        return Spot(int(scores.total[at]), int(index.time[at]), int(index.source[at]), shares, at)
+        routes: list[dict[Route, int]] = [{} for _ in range(len(ordinals))]
+        for route, shares in scores.shares.items():
+            for own, share in zip(routes, shares[ordinals].tolist(), strict=True):
+                if share:
+                    own[route] = share
+        columns = (each[ordinals].tolist() for each in (scores.total, index.time, index.source))
+        return list(map(Spot, *columns, routes, ordinals.tolist()))
 
     def _add_dense(self) -> None:
         if self._options.dense:

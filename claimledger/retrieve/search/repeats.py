@@ -12,6 +12,7 @@ from itertools import chain
 
 from claimledger.english.index_words import ARTICLES
 from claimledger.english.questions import QUALIFIERS
+from claimledger.ledger.textindex.memo import Memo
 from claimledger.ledger.textindex.terms import unaccented
 from claimledger.retrieve.search.items import Piece
 
@@ -28,25 +29,27 @@ class Group:
         self.wording: tuple[str, ...] = ()
         self._pieces: list[Piece] = []
         self._fullest = 0
-        # For each source's name, the entry and the words of its first piece.
-        self._versions: dict[Hashable, tuple[int, list[str]]] = {}
+        # For each source's name, its first piece.
+        self._versions: dict[Hashable, Piece] = {}
 
     def admits(self, piece: Piece) -> bool:
         """False if another version of the piece's source is here, and differs in any way.
 
         The longer of the two would be shown, and could be the one that is no longer in force.
         """
-        entry, said = self._versions.get(_name(piece), (piece.spot.entry, []))
-        return entry == piece.spot.entry or said == _said(piece)
+        first = self._versions.get(_name(piece), piece)
+        return first.spot.entry == piece.spot.entry or _said(first) == _said(piece)
 
     def add(self, piece: Piece, wording: tuple[str, ...]) -> None:
         if len(wording) > len(self.wording):
             self.wording, self._fullest = wording, len(self._pieces)
         self._pieces.append(piece)
-        self._versions.setdefault(_name(piece), (piece.spot.entry, _said(piece)))
+        self._versions.setdefault(_name(piece), piece)
 
     def shown(self) -> tuple[Piece, list[Piece]]:
         """The longest piece, given the score of the best-ranked one, and a list of the others."""
+        if len(self._pieces) == 1:
+            return self._pieces[0], []
         others = list(self._pieces)
         fullest, best = others.pop(self._fullest), self._pieces[0].spot
         return fullest._replace(
@@ -57,13 +60,14 @@ class Group:
 class Groups:
     """The groups of one search, in the order in which their first pieces were added."""
 
-    def __init__(self) -> None:
+    def __init__(self, memo: Memo) -> None:
+        self._memo = memo
         self.all: list[Group] = []
         self._exact: dict[Hashable, Group] = {}
         self._by_voice: dict[Hashable, list[Group]] = defaultdict(list)
 
     def add(self, piece: Piece) -> None:
-        wording, voice = _wording(piece), piece.voice
+        wording, voice = self._wording(piece), piece.voice
         group = None
         if wording:
             near = (each for each in self._by_voice[voice][:_COMPARED] if _joins(each, wording))
@@ -77,9 +81,13 @@ class Groups:
         group.add(piece, wording)
 
     def add_if_a_copy(self, piece: Piece) -> None:
-        group = self._exact.get((piece.voice, wording)) if (wording := _wording(piece)) else None
+        wording = self._wording(piece)
+        group = self._exact.get((piece.voice, wording)) if wording else None
         if group and group.admits(piece):
             group.add(piece, wording)
+
+    def _wording(self, piece: Piece) -> tuple[str, ...]:
+        return self._memo.pure(_wording, piece.citation.quote or "")
 
 
 def _name(piece: Piece) -> Hashable:
@@ -90,13 +98,17 @@ def _said(piece: Piece) -> list[str]:
     return (piece.citation.quote or "").split()
 
 
-def _wording(piece: Piece) -> tuple[str, ...]:
-    return tuple(_TOKEN.findall(unaccented(piece.citation.quote or "").casefold()))
+def _wording(quote: str) -> tuple[str, ...]:
+    return tuple(_TOKEN.findall(unaccented(quote).casefold()))
 
 
 def _joins(group: Group, wording: tuple[str, ...]) -> bool:
-    shorter, longer = sorted((group.wording, wording), key=len)
+    shorter, longer = group.wording, wording
+    if len(longer) < len(shorter):
+        shorter, longer = longer, shorter
     if len(shorter) * 100 < len(longer) * _SHARED_PERCENT:
+        return False
+    if shorter[0] not in longer[: len(longer) - len(shorter) + 1]:
         return False
     matched = 0
     for word in longer:

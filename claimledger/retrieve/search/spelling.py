@@ -14,8 +14,7 @@ import numpy as np
 
 from claimledger.english.index_words import STOP_WORDS
 from claimledger.english.lexicon import words as listed
-from claimledger.ledger.tables.claims import known_names
-from claimledger.ledger.textindex.lookups import has_parties
+from claimledger.ledger.textindex.lookups import has_parties, names_among
 from claimledger.ledger.textindex.reader import Index
 from claimledger.ledger.textindex.terms import word_term, words
 from claimledger.ledger.textindex.topics import names_in
@@ -49,7 +48,7 @@ def mended(index: Index, query: Query, unknown: Collection[str]) -> str:
     for word in doubtful[:_MOST_MENDED]:
         around = next((name for name in names if word in name), None)
         right = _in_texts(index, _slips(word))
-        if right is None and (around or not query.marks_names) and has_parties(index.prefix):
+        if right is None and (around or not query.marks_names) and has_parties(index.memo):
             right = _in_claims(index, word, around or [word])
         if right:
             spelt = right.capitalize() if around else right
@@ -154,5 +153,5 @@ def _in_claims(index: Index, word: str, name: list[str]) -> str | None:
         spelt = " ".join(slip if each == word else each for each in name)
         key = name_key(spelt, index.prefix.version)
         keys |= {key + form: slip for form in _LEGAL_FORMS}
-    known = known_names(index.prefix, keys)
+    known = names_among(index.memo, keys)
     return keys[min(known)] if known else None

@@ -3,12 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
 
-from claimledger.algebra.answers import Reading, Viewpoint
+from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.slots import SlotKey
-from claimledger.ledger.tables.slots import read_slots
 from claimledger.ledger.textindex.reader import Index
 from claimledger.model.claims import CitedClaim
 from claimledger.retrieve.search.filters import Filters
+from claimledger.retrieve.search.readings import KeptReading, KeptSlot, kept_slots
 from claimledger.retrieve.search.versions import Versions
 
 
@@ -17,22 +17,22 @@ class SearchContext:
 
     def __init__(self, index: Index, viewpoint: Viewpoint, filters: Filters) -> None:
         self.index = index
-        self.prefix = index.prefix
+        self.prefix, self.memo = index.prefix, index.memo
         self.allowed = filters.passages(index)
         self._filters = filters
         self.viewpoint = viewpoint
         self.versions = Versions(index, viewpoint)
-        self._by_slot: dict[SlotKey, list[Reading]] = {}
-        self._by_entry: dict[int, Reading] = {}
+        self._by_slot: dict[SlotKey, tuple[KeptSlot, list[KeptReading]]] = {}
 
-    def readings(self, keys: Collection[SlotKey]) -> Iterator[Reading]:
+    def readings(self, keys: Collection[SlotKey]) -> Iterator[KeptReading]:
         self.load(keys)
-        return iter(dict.fromkeys(each for key in sorted(keys) for each in self._by_slot[key]))
+        return (each for key in sorted(set(keys)) for each in self._by_slot[key][1])
 
-    def reading_of(self, claim: CitedClaim) -> Reading:
-        if claim.entry not in self._by_entry:
-            self.load([SlotKey.of(claim)])
-        return self._by_entry[claim.entry]
+    def reading_of(self, claim: CitedClaim) -> KeptReading:
+        if (key := SlotKey.of(claim)) not in self._by_slot:
+            self.load([key])
+        slot, readings = self._by_slot[key]
+        return readings[slot.place_of(claim)]
 
     def admits(self, claim: CitedClaim) -> bool:
         """Whether the claim is live and, if the caller chose a valid time, not ruled out by it."""
@@ -55,9 +55,8 @@ class SearchContext:
 
     def passage_of(self, claim: CitedClaim) -> int:
         """The ordinal of the passage in which the claim's quote starts."""
-        ordinals = self.index.ordinals_of(claim.source_entry)
-        start = claim.span[0] if claim.span else 0
-        return ordinals[max(bisect_right(ordinals, start, key=self.index.start.__getitem__) - 1, 0)]
+        place = claim.source_entry, claim.span[0] if claim.span else 0
+        return self.memo.pure(_passage_at, place, self.index)
 
     def rivals(self, claim: CitedClaim) -> list[CitedClaim]:
         """Every claim in a conflict with this one, at the chosen valid time or else at any."""
@@ -77,7 +76,10 @@ class SearchContext:
         ]
 
     def load(self, keys: Collection[SlotKey]) -> None:
-        for key, slot in read_slots(self.prefix, set(keys) - self._by_slot.keys()).items():
-            readings = [Reading(line, self.viewpoint.valid_at) for line in slot.timelines]
-            self._by_slot[key] = readings
-            self._by_entry |= {c.entry: r for r in readings for c in r.timeline.claims}
+        for key, slot in kept_slots(self.memo, set(keys) - self._by_slot.keys()).items():
+            self._by_slot[key] = slot, slot.at(self.viewpoint.valid_at)
+
+
+def _passage_at(place: tuple[int, int], index: Index) -> int:
+    ordinals = index.ordinals_of(place[0])
+    return ordinals[max(bisect_right(ordinals, place[1], key=index.start.__getitem__) - 1, 0)]

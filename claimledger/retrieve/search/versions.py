@@ -28,6 +28,8 @@ class Versions:
     def load(self, names: Mapping[int, str]) -> None:
         """Read the histories of these sources, given by entry, which the other methods go by."""
         fresh = {entry: name for entry, name in names.items() if entry not in self._loaded}
+        if not fresh:
+            return
         others = not_in_force(self._index.prefix, self._viewpoint, fresh)
         self._loaded.update(fresh, others, (each.current for each in others.values()))
         self._others |= others

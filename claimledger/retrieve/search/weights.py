@@ -9,6 +9,7 @@ import numpy as np
 from claimledger.algebra.requirements import read_age
 from claimledger.errors import InputError
 from claimledger.ledger.tables.feedback import Vote, recorded_times, votes
+from claimledger.ledger.textindex.memo import FEEDBACK
 from claimledger.ledger.textindex.reader import Index, Numbers
 from claimledger.model.checks import shown
 from claimledger.model.time import ALWAYS
@@ -76,7 +77,7 @@ class Weights:
     @cached_property
     def _votes(self) -> dict[int, list[Vote]]:
         about = defaultdict(list)
-        for vote in votes(self._index.prefix) if self._has_votes else ():
+        for vote in self._index.memo.one(_votes, on=[FEEDBACK]) if self._has_votes else ():
             about[vote.about].append(vote)
         return dict(about)
 
@@ -113,6 +114,10 @@ class Weights:
         halvings, step = np.divmod(steps, len(_HALVING))
         left: Numbers = _HALVING[step] >> np.minimum(halvings, SCALE.bit_length())
         return left
+
+
+def _votes(memo):
+    return votes(memo.prefix)
 
 
 def _concerns(vote: Vote, span: tuple[int, int] | None) -> bool:

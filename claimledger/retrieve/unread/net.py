@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from claimledger.ledger.read.reader import Reader
 from claimledger.ledger.read.turns import retracted_among
-from claimledger.ledger.tables.claims import claims_numbered, claims_of
 from claimledger.ledger.tables.definitions import read_predicate
 from claimledger.ledger.tables.dismissals import dismissed
-from claimledger.ledger.textindex.lookups import credentials_of
+from claimledger.ledger.textindex.lookups import Details, claims_at, details_of
+from claimledger.ledger.textindex.memo import Memo
 from claimledger.model.claims import CitedClaim
 from claimledger.model.doubts import Place, unread_id
 from claimledger.model.names import name_key
-from claimledger.model.time import ALWAYS, DAY, Time, local_date
+from claimledger.model.predicates import Predicate
+from claimledger.model.time import ALWAYS, FOREVER, Time, local_date
 from claimledger.results import Answer, Citation, Unread
 from claimledger.retrieve.unread.sentences import Subject, Text
 from claimledger.retrieve.unread.signs import Sign
@@ -38,38 +39,68 @@ class Moment(NamedTuple):
         return self[1:] > other[1:]
 
 
+class _Values(NamedTuple):
+    """What an answer's values are, and when each was `confirmed`. `aside` is for `_set_aside`.
+
+    A source may be later than some value's last confirmation if it is at or after the `entry`, or
+    the time `since`; or if it has no time, and is at or after the entry `earliest`.
+    """
+
+    topic: Topic
+    confirmed: list[list[Moment]]
+    aside: list[CitedClaim]
+    entry: int
+    since: int
+    earliest: int
+
+
+class _Scan(NamedTuple):
+    """All the `signs` in some `sources`, whose last `entry` and latest `time` are these."""
+
+    sources: list[tuple[int, int]]
+    entry: int
+    time: int
+    signs: list[tuple[Text, Sign]]
+
+
+class Doubtable:
+    """An answer, with what is worked out from it alone. Keep one to have that done only once."""
+
+    def __init__(self, answer: Answer) -> None:
+        self.answer = answer
+        # A value that is only inferred was never confirmed, and its premises have their own.
+        self.sides = [side for side in answer.values if side.claims]
+        self.values: _Values | None = None
+        self.scan: _Scan | None = None
+
+
 class Net:
     """Finds the unread passages of any number of answers, at one viewpoint."""
 
     def __init__(self, reader: Reader, library: Library, min_trust: int = 0) -> None:
         self._prefix, self._valid_at = reader.prefix, reader.viewpoint.valid_at
-        self._library, self._min_trust = library, min_trust
+        self._library, self._memo, self._min_trust = library, library.memo, min_trust
 
     def unread(self, answer: Answer, most: int | None = MOST) -> tuple[Unread, ...]:
         """The answer's unread passages, newest first."""
-        # A value that is only inferred was never confirmed, and its premises have their own.
-        if not (sides := [side for side in answer.values if side.claims]):
+        return self.unread_of(Doubtable(answer), most)
+
+    def unread_of(self, doubtable: Doubtable, most: int | None = MOST) -> tuple[Unread, ...]:
+        answer = doubtable.answer
+        if not doubtable.sides:
             return ()
         subject = self._library.subject(answer.subject, answer.subject_id)
         if not self._library.sources_of(subject):
             return ()
-        set_aside = _set_aside(answer)
-        entries = [claim.entry for side in sides for claim in side.claims] + set_aside
-        cited = {claim.entry: claim for claim in claims_numbered(self._prefix, entries)}
-        confirmed = [_confirmations([cited[it.entry] for it in side.claims]) for side in sides]
-        topic = self._library.topic(
-            read_predicate(self._prefix, answer.predicate),
-            tuple(tuple(sorted({it.value for it in side.claims})) for side in sides),
-            sides[0].claims[0].value_type,
-        )
-        aside = [cited[entry] for entry in set_aside]
+        held = doubtable.values = doubtable.values or self._values(doubtable)
+        topic, confirmed = held.topic, list(held.confirmed)
         found: list[Unread] = []
-        for text, sign in self._signs(subject, topic, confirmed, aside):
+        for text, sign in self._kept_signs(subject, doubtable, held):
             moment = Moment(text.source.time, text.entry, sign.start)
             if sign.reason is None:
                 if self._counts(text):
                     for value in sign.values:
-                        confirmed[value].append(moment)
+                        confirmed[value] = [*confirmed[value], moment]
                 continue
             is_given = all(text.entry in (at.entry for at in confirmed[it]) for it in sign.values)
             values = sign.rest if is_given and sign.rest else sign.values
@@ -81,21 +112,64 @@ class Net:
                     break
         return tuple(found)
 
-    def _signs(
-        self, subject: Subject, topic: Topic, confirmed: list[list[Moment]], aside: list[CitedClaim]
-    ) -> Iterator[tuple[Text, Sign]]:
-        """The signs in the subject's texts that may follow a confirmation, newest first."""
-        entry = min(max(it.entry for it in each) for each in confirmed)
+    def _values(self, doubtable: Doubtable) -> _Values:
+        sides, set_aside = doubtable.sides, _set_aside(doubtable.answer)
+        entries = [claim.entry for side in sides for claim in side.claims]
+        cited = claims_at(self._memo, entries + set_aside)
+        confirmed = [_confirmations([cited[it.entry] for it in side.claims]) for side in sides]
+        topic = self._library.topic(
+            self._memo.one(_predicate, doubtable.answer.predicate),
+            tuple(tuple(sorted({it.value for it in side.claims})) for side in sides),
+            sides[0].claims[0].value_type,
+        )
         dated = [[it.time.earliest for it in each if it.time] for each in confirmed]
-        since = min(max(each, default=self._valid_at + DAY) for each in dated)
-        earliest = min(it.entry for each in confirmed for it in each)
+        return _Values(
+            topic,
+            confirmed,
+            aside=[cited[entry] for entry in set_aside],
+            entry=min(max(it.entry for it in each) for each in confirmed),
+            since=min(max(each, default=FOREVER) for each in dated),
+            earliest=min(it.entry for each in confirmed for it in each),
+        )
+
+    def _kept_signs(
+        self, subject: Subject, doubtable: Doubtable, held: _Values
+    ) -> Iterator[tuple[Text, Sign]]:
+        """As `_signs`. If it sees every source of the subject's, they are kept until one more."""
+        sources, scan = self._library.sources_of(subject), doubtable.scan
+        if scan and scan.sources is sources and self._sees(scan):
+            yield from scan.signs
+            return
+        entries, times = zip(*sources, strict=True)
+        scan = _Scan(sources, max(entries), max(times), [])
+        for found in self._signs(subject, held):
+            scan.signs.append(found)
+            yield found
+        if self._sees(scan):
+            doubtable.scan = scan
+
+    def _sees(self, scan: _Scan) -> bool:
+        return scan.entry <= self._prefix.position and scan.time <= self._valid_at
+
+    def _signs(self, subject: Subject, held: _Values) -> Iterator[tuple[Text, Sign]]:
+        """The signs in the subject's texts that may follow a confirmation, newest first."""
+        topic, _, aside, entry, since, earliest = held
+        now, position = self._valid_at, self._prefix.position
         later = [
             number
             for number, time in self._library.sources_of(subject)
-            if time <= self._valid_at
-            and (number >= entry or time >= since or (time == ALWAYS and number >= earliest))
+            if (number >= entry or time >= since or (time == ALWAYS and number >= earliest))
+            if time <= now and number <= position
         ]
-        for text in self._library.texts(subject, later, topic.words):
+        giving = {it.source_entry for it in aside}
+        # Most texts are known from an earlier read to have none.
+        likely = (
+            text
+            for texts in self._library.texts(subject, later, topic.words)
+            for text in texts
+            if text.signs.get(topic, True) or text.entry in giving
+        )
+        for text in likely:
             signs = list(self._library.signs(text, topic))
             for span in (it.span for it in aside if it.span and it.source_entry == text.entry):
                 if not any(
@@ -106,21 +180,23 @@ class Net:
 
     def _counts(self, text: Text) -> bool:
         """Whether its source stands, and is trusted enough."""
-        if retracted_among(self._prefix, [text.entry]):
+        if self._memo.one(_is_retracted, text.entry):
             return False
-        least = self._min_trust
-        return not least or credentials_of(self._prefix, [text.entry])[text.entry].trust >= least
+        return not self._min_trust or self._details(text).trust >= self._min_trust
+
+    def _details(self, text: Text) -> Details:
+        return details_of(self._memo, [text.entry])[text.entry]
 
     def _is_unread(
         self, text: Text, place: Place, answer: Answer, subject: Subject, topic: Topic
     ) -> bool:
         """Whether the passage counts, was not dismissed, and gave no claim that speaks for it."""
-        is_dismissed = unread_id(place, answer.predicate) in dismissed(self._prefix, [text.entry])
-        if is_dismissed or not self._counts(text):
+        gone = self._memo.one(_dismissed, text.entry)
+        if (gone and unread_id(place, answer.predicate) in gone) or not self._counts(text):
             return False
         own = [
             claim
-            for claim in claims_of(self._prefix, [text.entry])
+            for claim in self._details(text).claims
             if claim.predicate == answer.predicate and name_key(claim.subject.name) in subject.keys
             if text.is_spoken or _overlaps(claim, place)
         ]
@@ -141,7 +217,7 @@ class Net:
             predicate=predicate,
             citation=Citation(
                 source.name,
-                credentials_of(self._prefix, [text.entry])[text.entry].id,
+                self._details(text).id,
                 start,
                 end,
                 quote,
@@ -152,6 +228,18 @@ class Net:
             time=source.time.text if source.time else None,
             speaker=source.speaker,
         )
+
+
+def _predicate(memo: Memo, name: str) -> Predicate:
+    return read_predicate(memo.prefix, name)
+
+
+def _is_retracted(memo: Memo, entry: int) -> bool:
+    return bool(retracted_among(memo.prefix, [entry]))
+
+
+def _dismissed(memo: Memo, entry: int) -> set[str]:
+    return dismissed(memo.prefix, [entry])
 
 
 def _set_aside(answer: Answer) -> list[int]:

@@ -1,10 +1,15 @@
 """The unread passages of an answer."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from claimledger.ledger.read.reader import Reader
-from claimledger.ledger.textindex.writer import count_passages
+from claimledger.ledger.textindex.memo import Memo
+from claimledger.ledger.textindex.tails import tails
 from claimledger.results import Answer, Unread
+
+if TYPE_CHECKING:
+    from claimledger.retrieve.unread.net import Net
 
 
 def unread(reader: Reader, answer: Answer) -> tuple[Unread, ...]:
@@ -16,11 +21,16 @@ def unread_of_each(
     reader: Reader, answers: Sequence[Answer], min_trust: int = 0
 ) -> list[tuple[Unread, ...]]:
     """As `unread`, for each answer, among the sources that are trusted at least so much."""
-    total = count_passages(reader.prefix) if any(answer.values for answer in answers) else 0
-    if not total:
-        return [() for _ in answers]
+    net = net_of(Memo(reader.prefix), reader, min_trust) if any(a.values for a in answers) else None
+    return [net.unread(answer) if net else () for answer in answers]
+
+
+def net_of(memo: Memo, reader: Reader, min_trust: int) -> "Net | None":
+    """What finds unread passages at the reader's viewpoint, unless the ledger has no text."""
+    if not any(tail.total for tail in tails(memo)):
+        return None
     # Imported here so that a ledger with no text loads no word lists.
     from claimledger.retrieve.unread.net import Net
     from claimledger.retrieve.unread.texts import Library
 
-    return list(map(Net(reader, Library(reader.prefix, total), min_trust).unread, answers))
+    return Net(reader, Library(memo), min_trust)

@@ -13,7 +13,7 @@ from claimledger.english.index_words import ROLES, STOP_WORDS
 from claimledger.english.markup import without_tags
 from claimledger.english.typed import plain, sentence_spans
 from claimledger.ledger.log.bodies.sources import SourceBody
-from claimledger.ledger.textindex.terms import unaccented, words
+from claimledger.ledger.textindex.terms import PASSAGE_LENGTH, unaccented, words
 from claimledger.model.names import HONORIFICS, LEGAL_FORMS, name_key
 
 _FORMS = "|".join(LEGAL_FORMS)
@@ -69,6 +69,7 @@ class Text:
     def __init__(self, entry: int, body: SourceBody, subject: Subject | None = None) -> None:
         self.entry, self.body, self.source = entry, body, body.source()
         self.is_spoken, self._subject = subject is None, subject
+        self.passages = 1 + len(body.text or "") // PASSAGE_LENGTH
         self.signs: dict[object, Any] = {}
         self.before: tuple[Text | None, ...] = ()
 

@@ -19,8 +19,8 @@ from claimledger.ledger.tables.judgements import all_judgements
 from claimledger.ledger.tables.slots import read_slots
 from claimledger.ledger.tables.sources import live_texts, sources_numbered
 from claimledger.ledger.textindex.lookups import read_bodies
+from claimledger.ledger.textindex.memo import Memo
 from claimledger.ledger.textindex.terms import words
-from claimledger.ledger.textindex.writer import count_passages
 from claimledger.model.names import name_key
 from claimledger.model.time import ALWAYS, FOREVER
 from claimledger.results import Answer, Unread
@@ -95,7 +95,7 @@ class _IndexedLibrary(Library):
     """A library that has read every live text but the tables. `times` has theirs, by entry."""
 
     def __init__(self, prefix: Prefix) -> None:
-        super().__init__(prefix, count_passages(prefix))
+        super().__init__(Memo(prefix))
         self.times: dict[int, int] = {}
         self._labelled: dict[str, set[int]] = defaultdict(set)
         self._runs: dict[int, str] = {}

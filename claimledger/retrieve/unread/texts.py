@@ -1,16 +1,20 @@
 """Finds the texts that a subject spoke, or that name it, and keeps them between reads."""
 
+from bisect import bisect_left
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, chain, filterfalse
+from operator import attrgetter
 
 from claimledger.english.index_words import ROLES
-from claimledger.ledger.db.prefix import Prefix, batched
+from claimledger.ledger.db.prefix import batched
 from claimledger.ledger.read.turns import turn_before
 from claimledger.ledger.tables.judgements import names_of
-from claimledger.ledger.textindex import cache
-from claimledger.ledger.textindex.lookups import read_bodies
-from claimledger.ledger.textindex.probes import packed_sources, unpacked_sources
-from claimledger.ledger.textindex.terms import PASSAGE_LENGTH, label_term, word_term, words
+from claimledger.ledger.textindex.lookups import bodies_of
+from claimledger.ledger.textindex.memo import MARKS, Memo
+from claimledger.ledger.textindex.probes import packed_sources
+from claimledger.ledger.textindex.tails import Tail, tails
+from claimledger.ledger.textindex.terms import label_term, word_term, words
 from claimledger.model.names import name_key
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import ALWAYS, FOREVER
@@ -26,6 +30,7 @@ WHOLE = 1000
 # What is kept between reads is dropped once it has so many characters of text, or so many keys.
 _MOST_CHARACTERS, _MOST_KEYS = 20_000_000, 20_000
 _MOST_TOPICS = 200
+_PASSAGES = attrgetter("passages")
 
 _Held = tuple[tuple[str, ...], ...]
 
@@ -34,80 +39,77 @@ _Held = tuple[tuple[str, ...], ...]
 class _Kept:
     """What has been read from the log, and stays true as it grows."""
 
-    texts: dict[tuple[Subject, int], Text | None] = field(default_factory=dict)
+    texts: dict[Subject, dict[int, Text | None]] = field(default_factory=dict)
     topics: dict[tuple[Predicate, _Held, ValueType], Topic] = field(default_factory=dict)
     characters: int = 0
+    count: int = 0
 
     def is_full(self) -> bool:
-        return self.characters > _MOST_CHARACTERS or len(self.texts) + len(self.topics) > _MOST_KEYS
+        return self.characters > _MOST_CHARACTERS or self.count + len(self.topics) > _MOST_KEYS
 
 
 @dataclass
 class _Probed:
-    """What the search index has answered, which holds while the log has `total` passages."""
+    """What the blocks of the search index have answered, which holds until another is `packed`."""
 
-    total: int
-    unpacked: dict[int, int]
-    by_subject: dict[Subject, list[tuple[int, int]]] = field(default_factory=dict)
+    packed: list[int]
+    by_subject: dict[Subject, dict[int, int]] = field(default_factory=dict)
     by_words: dict[frozenset[str], set[int]] = field(default_factory=dict)
     nobodys: set[int] | None = None
+    # Each subject's sources, the unpacked ones too, as they were under some tails.
+    listed: dict[Subject, tuple[tuple[Tail, ...], list[tuple[int, int]]]] = field(
+        default_factory=dict
+    )
 
     def is_full(self) -> bool:
         return len(self.by_subject) + len(self.by_words) > _MOST_KEYS
 
 
 class Library:
-    """The texts of a ledger that has `total` passages, for one read.
+    """The texts of a ledger, for one read.
 
     What it keeps between reads is true of the whole log, and is then narrowed to the position.
     """
 
-    def __init__(self, prefix: Prefix, total: int) -> None:
-        shelf = cache.shelf(prefix)
+    def __init__(self, memo: Memo) -> None:
+        self.memo, self._prefix, self._tails = memo, memo.prefix, tails(memo)
+        shelf, packed = memo.shelves.of(memo.prefix), [tail.packed for tail in self._tails]
         kept, probed = shelf.get("unread texts"), shelf.get("unread sources")
         if not kept or kept.is_full():
             kept = shelf["unread texts"] = _Kept()
-        if not probed or probed.total != total or probed.is_full():
-            probed = shelf["unread sources"] = _Probed(total, unpacked_sources(prefix))
-        self._prefix = prefix
+        if not probed or probed.packed != packed or probed.is_full():
+            probed = shelf["unread sources"] = _Probed(packed)
         self._kept: _Kept = kept
         self._probed: _Probed = probed
-        self._subjects: dict[tuple[str, str | None], Subject] = {}
 
     def subject(self, name: str, identifier: str | None) -> Subject:
-        if (name, identifier) not in self._subjects:
-            keys = {name_key(name), *map(name_key, names_of(self._prefix, name))}
-            self._subjects[name, identifier] = Subject(tuple(sorted(keys)), identifier)
-        return self._subjects[name, identifier]
+        return self.memo.one(_subject, name, identifier, on=[MARKS])
 
     def sources_of(self, subject: Subject) -> list[tuple[int, int]]:
         """The entry and time of each source that may be the subject's, newest first.
 
         One with no time has `ALWAYS`, and is put first, since only the log can place it.
         """
-        probed = self._probed
-        if subject not in probed.by_subject:
-            phrases = [[label_term(it, key)] for key in subject.keys for it in ("speaker", "about")]
-            named = (words(short_name(key)) for key in subject.keys if key not in ROLES)
-            phrases += [list(map(word_term, each)) for each in named if each]
-            found = packed_sources(self._prefix, phrases)
-            if len(found) > WHOLE:  # a few are quicker to fetch and drop
-                found = {it: found[it] for it in found.keys() - self._nobodys()}
-            for text in self._read(subject, list(probed.unpacked)):
-                found[text.entry] = probed.unpacked[text.entry]
-            probed.by_subject[subject] = sorted(found.items(), key=recency, reverse=True)
-        return probed.by_subject[subject]
+        listed = self._probed.listed.get(subject)
+        if not listed or listed[0] is not self._tails:
+            times = {it.entry: it.time for tail in self._tails for it in tail.unpacked}
+            texts = chain.from_iterable(self._read(subject, list(times)))
+            found = self._packed(subject) | {text.entry: times[text.entry] for text in texts}
+            listed = self._tails, sorted(found.items(), key=recency, reverse=True)
+            self._probed.listed[subject] = listed
+        return listed[1]
 
     def texts(
         self, subject: Subject, entries: Sequence[int], topical: frozenset[str]
-    ) -> Iterator[Text]:
-        """The subject's texts among these entries, in their order, as far as `WHOLE` allows."""
-        entries = [entry for entry in entries if entry <= self._prefix.position]
+    ) -> Iterator[list[Text]]:
+        """The subject's texts among these entries, in order and in batches, up to `WHOLE`."""
         last = yield from _within_limit(self._read(subject, entries))
         if last and (older := entries[entries.index(last.entry) + 1 :]):
             likely = self._having_any(topical)
-            texts = self._read(subject, [entry for entry in older if entry in likely])
-            yield from _within_limit(it for it in texts if not topical.isdisjoint(it.written))
+            batches = self._read(subject, [entry for entry in older if entry in likely])
+            yield from _within_limit(
+                [it for it in texts if not topical.isdisjoint(it.written)] for texts in batches
+            )
 
     def topic(self, predicate: Predicate, held: _Held, value_type: ValueType) -> Topic:
         """The one topic for these values, so that the signs found for it can be kept."""
@@ -129,11 +131,24 @@ class Library:
             text.before = (found and Text(*found),)
         return text.before[0]
 
+    def _packed(self, subject: Subject) -> dict[int, int]:
+        """By entry, the time of each source in a block that may be the subject's."""
+        probed = self._probed
+        if subject not in probed.by_subject:
+            phrases = [[label_term(it, key)] for key in subject.keys for it in ("speaker", "about")]
+            named = (words(short_name(key)) for key in subject.keys if key not in ROLES)
+            phrases += [list(map(word_term, each)) for each in named if each]
+            found = packed_sources(self.memo, phrases)
+            if len(found) > WHOLE:  # a few are quicker to fetch and drop
+                found = {it: found[it] for it in found.keys() - self._nobodys()}
+            probed.by_subject[subject] = found
+        return probed.by_subject[subject]
+
     def _nobodys(self) -> set[int]:
         """The entries of the packed sources that `text_of` drops, whatever names they have."""
         if self._probed.nobodys is None:
             labels = [[label_term("origin", "model")], [label_term("kind", "procedure")]]
-            self._probed.nobodys = set(packed_sources(self._prefix, labels))
+            self._probed.nobodys = set(packed_sources(self.memo, labels))
         return self._probed.nobodys
 
     def _having_any(self, topical: frozenset[str]) -> set[int]:
@@ -141,28 +156,38 @@ class Library:
         probed = self._probed
         if topical not in probed.by_words:
             phrases = [[word_term(word)] for word in topical]
-            packed = packed_sources(self._prefix, phrases)
-            probed.by_words[topical] = {*packed, *probed.unpacked}
-        return probed.by_words[topical]
+            probed.by_words[topical] = set(packed_sources(self.memo, phrases))
+        return probed.by_words[topical].union(
+            it.entry for tail in self._tails for it in tail.unpacked
+        )
 
-    def _read(self, subject: Subject, entries: Sequence[int]) -> Iterator[Text]:
+    def _read(self, subject: Subject, entries: Sequence[int]) -> Iterator[list[Text]]:
         kept = self._kept
+        texts = kept.texts.setdefault(subject, {})
         for batch in batched(entries, 64):
-            if missing := [entry for entry in batch if (subject, entry) not in kept.texts]:
-                for entry, body in read_bodies(self._prefix, missing).items():
-                    text = kept.texts[subject, entry] = text_of(entry, body, subject)
+            if missing := list(filterfalse(texts.__contains__, batch)):
+                for entry, body in bodies_of(self.memo, missing).items():
+                    text = texts[entry] = text_of(entry, body, subject)
                     kept.characters += len(body.text or "") if text else 0
-            yield from filter(None, (kept.texts.get((subject, entry)) for entry in batch))
+                    kept.count += 1
+            yield list(filter(None, map(texts.get, batch)))
 
 
-def _within_limit(texts: Iterable[Text]) -> Generator[Text, None, Text | None]:
+def _subject(memo: Memo, name: str, identifier: str | None) -> Subject:
+    keys = {name_key(name), *map(name_key, names_of(memo.prefix, name))}
+    return Subject(tuple(sorted(keys)), identifier)
+
+
+def _within_limit(batches: Iterable[list[Text]]) -> Generator[list[Text], None, Text | None]:
     """Yields texts until they have about `WHOLE` passages, and returns the one that it stops at."""
     room = WHOLE
-    for text in texts:
-        yield text
-        room -= 1 + len(text.source.text or "") // PASSAGE_LENGTH
-        if room <= 0:
-            return text
+    for texts in batches:
+        used = list(accumulate(map(_PASSAGES, texts), initial=0))
+        if used[-1] >= room:
+            yield (last := texts[: bisect_left(used, room)])
+            return last[-1]
+        yield texts
+        room -= used[-1]
     return None
 
 

@@ -79,7 +79,7 @@ class Chains:
     def from_predicates(self) -> list[Found]:
         """The claims for a question that names no entity, such as "who is the CEO?"."""
         asked = self._predicates.defined
-        keys = newest_slots(self._context.prefix, "predicate", asked, self._most)
+        keys = newest_slots(self._context.memo, "predicate", asked, self._most)
         for reading in self._context.readings(keys):
             for claim in filter(self._context.offers, reading.timeline.claims):
                 self._extend(_Chain("", Words()), claim, reading, "", 100)
@@ -87,7 +87,7 @@ class Chains:
 
     def _step(self, chains: list[_Chain]) -> Iterator[_Chain]:
         ends = {chain.key: chain for chain in reversed(chains)}
-        at = {key: ends[end] for key, end in with_aliases(self._context.prefix, ends).items()}
+        at = {key: ends[end] for key, end in with_aliases(self._context.memo, ends).items()}
         for reading in self._context.readings(self._slots(at)):
             for claim in filter(self._context.offers, reading.timeline.claims):
                 subject = name_key(claim.subject.name, claim.version)
@@ -103,13 +103,12 @@ class Chains:
                         yield chain
 
     def _slots(self, at: dict[str, _Chain]) -> list[SlotKey]:
-        prefix, asks = self._context.prefix, self._predicates.words_for
+        memo, asks = self._context.memo, self._predicates.words_for
+        defined = self._predicates.defined
         is_first = not any(chain.links for chain in at.values())
-        keys = newest_slots(prefix, "subject_key", at, _SLOTS_SEEN * self._most)
-        if self._predicates.defined:
-            keys += newest_slots(prefix, "value_key", at, self._most, self._predicates.defined)
-        keys += newest_slots(prefix, "value_key", at, self._most)
-        keys = list(dict.fromkeys(keys))
+        own = newest_slots(memo, "subject_key", at, _SLOTS_SEEN * self._most)
+        wanted = newest_slots(memo, "value_key", at, self._most, defined) if defined else ()
+        keys = dict.fromkeys((*own, *wanted, *newest_slots(memo, "value_key", at, self._most)))
         unasked = [key for key in keys if is_first and not asks(key.predicate)]
         return [*(key for key in keys if asks(key.predicate)), *unasked][: self._most]
 

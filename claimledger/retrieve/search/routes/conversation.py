@@ -3,9 +3,9 @@
 import numpy as np
 
 from claimledger.ledger.textindex.features import ASKS, BY_USER, SPOKEN, STANDING
-from claimledger.ledger.textindex.reader import Index, Numbers
+from claimledger.ledger.textindex.reader import Index, Mask, Numbers
 from claimledger.retrieve.search.entities import Speakers
-from claimledger.retrieve.search.matches import Matches, normalised, saturated
+from claimledger.retrieve.search.matches import Batch, Matches, normalised, saturated
 from claimledger.retrieve.search.query import Query
 from claimledger.retrieve.search.scores import SCALE, Scores, rarity
 
@@ -52,37 +52,40 @@ def add_neighbours(scores: Scores, index: Index, matches: Matches) -> None:
     is_turn = index.flagged(SPOKEN) & scores.allowed
     if not is_turn.any():
         return
-    share = np.zeros(index.size, np.int64)
-    for match in matches.found:
-        lends = is_turn[match.ordinals]
-        if lends.any():
-            densities = _borrowed(index, match.ordinals[lends], match.densities[lends])
-            densities[match.ordinals] += match.densities
-            reached = np.flatnonzero(densities)
-            share[reached] += saturated(match.weight, densities[reached])
-            share[match.ordinals] -= match.gains
+    share = -matches.scores()
+    for batch in matches.batches:
+        densities = _borrowed(index, batch, is_turn[batch.ordinals])
+        densities[batch.words * index.size + batch.ordinals] += batch.densities
+        cells = np.flatnonzero(densities)
+        words, reached = np.divmod(cells, index.size)
+        np.add.at(share, reached, saturated(batch.weights[words], densities[cells]))
     scores.add("neighbours", share)
     # A turn that asks tells less than its answer, but a user's requests say what they are doing.
     scores.lift("neighbours", (index.flagged(ASKS) & ~index.flagged(BY_USER)) * _ASKING)
 
 
-def _borrowed(index: Index, ordinals: Numbers, densities: Numbers) -> Numbers:
-    """For each passage, the density of one word that it borrows from the turns around it.
+def _borrowed(index: Index, batch: Batch, lends: Mask) -> Numbers:
+    """Word by word, the density that each passage borrows from the turns around it.
 
     A turn is identified by its first passage. The more passages it has, the less it lends.
     """
-    turns, starts = np.unique(index.firsts[ordinals], return_index=True)
-    sizes = index.firsts.searchsorted(turns, "right") - turns
-    lent = np.maximum.reduceat(densities, starts) // sizes
-    asks = np.logical_or.reduceat(index.flagged(ASKS, ordinals), starts)
-    before, after = index.beside(turns, after=False), index.beside(turns, after=True)
-    # The last place takes what falls off the ends of a thread.
-    borrowed = np.zeros(index.size + 1, np.int64)
-    borrowed[before] += lent * _FROM_NEXT // 100
-    borrowed[after] += lent * asks * _FROM_QUESTION // 100
-    borrowed[index.beside(before, after=False)] += lent * _FROM_TWO_AWAY // 100
-    borrowed[index.beside(after, after=True)] += lent * _FROM_TWO_AWAY // 100
-    return borrowed[index.firsts]
+    # Each word's last place takes what falls off the ends of a thread.
+    width, ordinals = index.size + 1, batch.ordinals[lends]
+    borrowed = np.zeros(len(batch.weights) * width, np.int64)
+    if len(ordinals):
+        rows, firsts = batch.words[lends] * width, index.firsts[ordinals]
+        starts = np.flatnonzero(np.diff(rows + firsts, prepend=-1))
+        rows, turns = rows[starts], firsts[starts]
+        sizes = index.firsts.searchsorted(turns, "right") - turns
+        lent = np.maximum.reduceat(batch.densities[lends], starts) // sizes
+        asks = np.logical_or.reduceat(index.flagged(ASKS, ordinals), starts)
+        before, after = index.beside(turns, after=False), index.beside(turns, after=True)
+        # An ordinal of -1 lands in the last place of another word, which is as good.
+        borrowed[rows + before] += lent * _FROM_NEXT // 100
+        borrowed[rows + after] += lent * asks * _FROM_QUESTION // 100
+        borrowed[rows + index.beside(before, after=False)] += lent * _FROM_TWO_AWAY // 100
+        borrowed[rows + index.beside(after, after=True)] += lent * _FROM_TWO_AWAY // 100
+    return borrowed.reshape(-1, width).take(index.firsts, axis=1).ravel()
 
 
 def favour_threads(scores: Scores, index: Index, matches: Matches) -> None:
@@ -95,12 +98,15 @@ def favour_threads(scores: Scores, index: Index, matches: Matches) -> None:
     count = int(np.count_nonzero(lengths))
     mean = int(lengths.sum()) * SCALE // max(count, 1)
     whole = np.zeros(index.size, np.int64)
-    for match in matches.found:
-        inside = threaded[match.ordinals]
-        counts = _sums(threads[match.ordinals[inside]], match.counts[inside], index.size)
-        having = np.flatnonzero(counts)
-        densities = normalised(counts[having], lengths[having], mean)
-        whole[having] += saturated(rarity(count, len(having)), densities)
+    for batch in matches.batches:
+        inside, size = threaded[batch.ordinals], index.size
+        cells = (batch.words * size + threads[batch.ordinals])[inside]
+        counts = _sums(cells, batch.counts[inside], len(batch.weights) * size)
+        cells = np.flatnonzero(counts)
+        words, having = np.divmod(cells, size)
+        weights = np.array([rarity(count, it) for it in np.bincount(words).tolist()], np.int64)
+        densities = normalised(counts[cells], lengths[having], mean)
+        np.add.at(whole, having, saturated(weights[words], densities))
     if best := int(whole.max()):
         scores.lift("thread", whole[threads] * threaded * _BEST_THREAD // best)
 

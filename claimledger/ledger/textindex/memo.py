@@ -1,0 +1,223 @@
+"""Keeps what searches read from the tables, until an entry is logged that may change it.
+
+Each kept value names the topics that it depends on, such as one slot. A read first asks the log
+what has been appended since the last read, and notes for each topic the entry that last changed
+it. A value holds at any position from that entry on. So another process's writes are seen, a
+receipt changes nothing, and a turn changes little.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
+from typing import Any, NamedTuple, TypeVar
+
+from sqlalchemy import (
+    BigInteger,
+    and_,
+    bindparam,
+    exists,
+    func,
+    literal_column,
+    null,
+    or_,
+    select,
+    text,
+    union_all,
+)
+
+from claimledger.ledger.db.prefix import Prefix, in_ledger, in_ledger_by_index, indexed, ours
+from claimledger.ledger.db.prepared import Prepared, Row
+from claimledger.ledger.db.schema import OF_A_RARE_KIND, claims, entries, sources
+from claimledger.ledger.textindex import cache
+
+_Key = TypeVar("_Key", bound=Hashable)
+_Value = TypeVar("_Value")
+
+# A topic is one of these, alone or in a tuple with what it is of.
+Topic = Hashable
+# Any source, or those with a name.
+SOURCES = "sources"
+# Any claim, or those that cite the source at an entry.
+CLAIMS = "claims"
+# The claims with a subject's key, with a value's key, under a predicate, or in a `SlotKey`.
+SUBJECT, VALUE, PREDICATE, SLOT = "subject", "value", "predicate", "slot"
+# The first claim to give a name some identifier or sex, which may tell it from its namesakes.
+MARKS = "marks"
+FEEDBACK = "feedback"
+# Every value depends on this, which an entry of any other kind changes.
+_ALL = "all"
+_KINDS = "('definition', 'retraction', 'ruling', 'judgement', 'dismissal', 'feedback')"
+
+# With more entries than this to look through, it is quicker to take everything as changed.
+MOST_BEHIND = 256
+# All is dropped once so much is kept, counted in values, claims and passages.
+MOST_KEPT = 100_000
+
+
+def _changes() -> Prepared:
+    """A query for the view's entries after one, each with its kind and what its topics are of."""
+    after, earlier = bindparam("after", type_=BigInteger), claims.alias()
+    is_marked = or_(claims.c.subject_id != "", claims.c.subject_sex != "")
+    is_known_mark = exists().where(
+        indexed(earlier),
+        *(earlier.c[it] == claims.c[it] for it in ("subject_key", "subject_id", "subject_sex")),
+        earlier.c.number + 0 < claims.c.number,
+        earlier.c.retracted.is_(None),
+    )
+    of_claims = select(
+        literal_column("'claim'"),
+        *claims.c["number", "subject_key", "predicate", "value_key", "source"],
+        and_(is_marked, ~is_known_mark),
+    ).where(ours(claims), claims.c.number > after)
+    of_sources = select(
+        literal_column("'source'"),
+        *sources.c["number", "name", "snapshot"],
+        *(null() for _ in range(3)),
+    ).where(ours(sources), sources.c.number > after)
+    of_others = select(*entries.c["kind", "number"], *(null() for _ in range(5))).where(
+        indexed(entries), text(f"{OF_A_RARE_KIND} AND kind IN {_KINDS}"), entries.c.number > after
+    )
+    return Prepared(union_all(of_claims, of_sources, of_others).limit(bindparam("most")))
+
+
+_CHANGES = _changes()
+_LAST = select(func.max(entries.c.number))
+_STATE = Prepared(
+    select(
+        _LAST.where(in_ledger(entries)).scalar_subquery(),
+        _LAST.where(
+            in_ledger_by_index(entries), text(OF_A_RARE_KIND), entries.c.kind == "erasure"
+        ).scalar_subquery(),
+    )
+)
+
+
+class _Kept(NamedTuple):
+    value: Any
+    position: int
+    topics: tuple[Topic, ...]
+
+
+class _Journal:
+    """One view's kept values, and when each topic last changed, up to the entry `head`."""
+
+    def __init__(self, head: int) -> None:
+        self.head = self.last_change = head
+        self.changed: dict[Topic, int] = {_ALL: head}
+        # By the function that read them, and then by key.
+        self.values: dict[Hashable, dict[Any, Any]] = defaultdict(dict)
+
+    def catch_up(self, prefix: Prefix, head: int) -> int:
+        """Note what changed up to `head`, and return how many notes that took."""
+        if head <= self.head:
+            return 0
+        rows = prefix.fetch(_CHANGES, after=self.head, most=MOST_BEHIND)
+        changes: list[tuple[Topic, int]] = [(_ALL, head)]
+        if len(rows) < MOST_BEHIND:
+            changes = [(topic, row[1]) for row in rows for topic in _topics_of(row)]
+        with cache.lock:
+            for topic, number in changes:
+                self.changed[topic] = max(number, self.changed.get(topic, 0))
+                self.last_change = max(number, self.last_change)
+            self.head = max(self.head, head)
+        return len(changes)
+
+
+def _topics_of(row: Row) -> Iterator[Topic]:
+    match row:
+        case "claim", _, subject, predicate, value, source, is_new_mark:
+            yield from (CLAIMS, (CLAIMS, source), (SUBJECT, subject), (VALUE, value))
+            yield from ((PREDICATE, predicate), (SLOT, (subject, predicate)))
+            yield from [MARKS] if is_new_mark else []
+        case "source", _, name, None, *_:  # no snapshot, which ends the claims of earlier ones
+            yield from (SOURCES, (SOURCES, name))
+        case "feedback", *_:
+            yield FEEDBACK
+        case _:
+            yield _ALL
+
+
+class _Journals:
+    """The journal of each view of a ledger since its last `erasure`, and their `size` in all."""
+
+    def __init__(self, erasure: int | None) -> None:
+        self.erasure, self.size = erasure, 0
+        self.by_view: dict[Hashable, _Journal] = {}
+
+
+class Memo:
+    """What is kept for the prefix's view and holds at its position, for one read.
+
+    Other reads and threads share the values, so none may be altered.
+    """
+
+    def __init__(self, prefix: Prefix) -> None:
+        self.prefix, self.shelves = prefix, cache.shelves(prefix)
+        [(head, erasure)] = prefix.fetch(_STATE)
+        self.head = head = head or 0
+        every: _Journals | None = self.shelves.journals
+        if not every or every.erasure != erasure or every.size > MOST_KEPT:
+            every = self.shelves.journals = _Journals(erasure)
+        view = prefix.sections, prefix.home, prefix.is_restricted, prefix.version
+        journal = every.by_view.get(view) or every.by_view.setdefault(view, _Journal(head))
+        every.size += journal.catch_up(prefix, head)
+        self._every, self._journal, self._values = every, journal, journal.values
+
+    def one(
+        self,
+        read: Callable[..., _Value],
+        *arguments: Hashable,
+        on: Iterable[Topic] | Callable[[_Value], Iterable[Topic]] = (),
+        size: Callable[[_Value], int] | None = None,
+        at_head: bool = False,
+        using: object = None,
+    ) -> _Value:
+        """`read(self, *arguments)`, kept until one of the topics that it depends `on` changes.
+
+        `size` counts what a large value holds. With `at_head`, it reads beyond the position. Give
+        `using` for a `read` that takes something else of this view in the memo's place.
+        """
+        values, position = self._values[read], self.head if at_head else self.prefix.position
+        kept = values.get(arguments)
+        if kept is None or not self._holds(kept, position):
+            value = read(using or self, *arguments)
+            topics = on(value) if callable(on) else on
+            kept = values[arguments] = _Kept(value, position, (_ALL, *topics))
+            self._every.size += 1 + (size(value) if size else 0)
+        found: _Value = kept.value
+        return found
+
+    def each(
+        self,
+        read: Callable[[Prefix, list[_Key]], Mapping[_Key, _Value]],
+        keys: Collection[_Key],
+        on: Callable[[_Key, _Value], Iterable[Topic]] | None = None,
+        size: Callable[[_Value], int] | None = None,
+    ) -> dict[_Key, _Value]:
+        """As `one`, for several keys. Those that are not kept are given to `read` together."""
+        values, position = self._values[read], self.prefix.position
+        found, missing = {}, []
+        for key in keys:
+            if (kept := values.get(key)) and self._holds(kept, position):
+                found[key] = kept.value
+            else:
+                missing.append(key)
+        for key, value in read(self.prefix, missing).items() if missing else ():
+            found[key] = value
+            values[key] = _Kept(value, position, (_ALL, *(on(key, value) if on else ())))
+            self._every.size += 1 + (size(value) if size else 0)
+        return found
+
+    def pure(self, make: Callable[..., _Value], key: Hashable, *more: object) -> _Value:
+        """`make(key, *more)`, whose result the `key` alone decides, at whatever position."""
+        values: dict[Any, Any] = self._values[make]
+        found: _Value | None = values.get(key)
+        if found is None:
+            found = values[key] = make(key, *more)
+            self._every.size += 1
+        return found
+
+    def _holds(self, kept: _Kept, position: int) -> bool:
+        earlier, changed = min(kept.position, position), self._journal.changed
+        if self._journal.last_change <= earlier or kept.position == position:
+            return True
+        return all(changed.get(topic, 0) <= earlier for topic in kept.topics)
