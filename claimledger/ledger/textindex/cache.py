@@ -12,6 +12,7 @@ from typing import Any
 from sqlalchemy import func, select
 
 from claimledger.ledger.db.database import kept_by
+from claimledger.ledger.db.kept import kept
 from claimledger.ledger.db.prefix import Prefix, in_ledger
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import SCOPED, SHARED, erased
@@ -66,14 +67,20 @@ class Shelves:
 
 def shelves(prefix: Prefix) -> Shelves:
     """The ledger's shelves. They start empty again once any process has erased a text."""
-    if prefix.connection.get_execution_options().get("provisional"):
+    if not prefix.head or prefix.connection.get_execution_options().get("provisional"):
         return Shelves(None)  # an open transaction may yet be rolled back
     caches, key = kept_by(prefix.connection), (Shelves, prefix.ledger_id)
-    [(era,)] = prefix.fetch(_LAST_ERASURE)
-    kept: Shelves | None = caches.get(key)
-    if kept is None or kept.era != era:
-        kept = caches[key] = Shelves(era)
-    return kept
+    era = _era(prefix) if prefix.may_have("erasure") else None
+    found: Shelves | None = caches.get(key)
+    if found is None or found.era != era:
+        found = caches[key] = Shelves(era)
+    return found
+
+
+@kept("erasure")
+def _era(prefix: Prefix) -> int | None:
+    era: int | None = prefix.fetch(_LAST_ERASURE)[0][0]
+    return era
 
 
 def shelf(prefix: Prefix) -> Shelf:

@@ -146,7 +146,7 @@ def _analyses(memo: Memo, tail: Tail, first: int) -> Iterator[Analysis]:
     """The analysis of each passage of a section's tail, from the ordinal `first` on."""
     if wanted := [it for it in tail.unpacked if it.end > first]:
         bodies = bodies_of(memo, [it.entry for it in wanted])
-        zone = zone_at(memo.prefix.at(memo.head))
+        zone = zone_at(memo.prefix.at(wanted[-1].entry))
         for it in wanted:
             places = range(max(first - it.first, 0), it.end - it.first)
             yield from analyses_of(it.entry, bodies.get(it.entry), zone, places)

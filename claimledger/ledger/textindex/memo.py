@@ -15,7 +15,6 @@ from sqlalchemy import (
     and_,
     bindparam,
     exists,
-    func,
     literal_column,
     null,
     or_,
@@ -24,7 +23,8 @@ from sqlalchemy import (
     union_all,
 )
 
-from claimledger.ledger.db.prefix import Prefix, in_ledger, in_ledger_by_index, indexed, ours
+from claimledger.ledger.db.head import NO_ENTRY, Landmark
+from claimledger.ledger.db.prefix import Prefix, indexed, ours
 from claimledger.ledger.db.prepared import Prepared, Row
 from claimledger.ledger.db.schema import OF_A_RARE_KIND, claims, entries, sources
 from claimledger.ledger.textindex import cache
@@ -80,15 +80,6 @@ def _changes() -> Prepared:
 
 
 _CHANGES = _changes()
-_LAST = select(func.max(entries.c.number))
-_STATE = Prepared(
-    select(
-        _LAST.where(in_ledger(entries)).scalar_subquery(),
-        _LAST.where(
-            in_ledger_by_index(entries), text(OF_A_RARE_KIND), entries.c.kind == "erasure"
-        ).scalar_subquery(),
-    )
-)
 
 
 class _Kept(NamedTuple):
@@ -139,7 +130,7 @@ def _topics_of(row: Row) -> Iterator[Topic]:
 class _Journals:
     """The journal of each view of a ledger since its last `erasure`, and their `size` in all."""
 
-    def __init__(self, erasure: int | None) -> None:
+    def __init__(self, erasure: Landmark) -> None:
         self.erasure, self.size = erasure, 0
         self.by_view: dict[Hashable, _Journal] = {}
 
@@ -152,8 +143,10 @@ class Memo:
 
     def __init__(self, prefix: Prefix) -> None:
         self.prefix, self.shelves = prefix, cache.shelves(prefix)
-        [(head, erasure)] = prefix.fetch(_STATE)
-        self.head = head = head or 0
+        head, erasure = prefix.position, NO_ENTRY
+        if prefix.head:
+            head, erasure = prefix.head.number, prefix.head.last["erasure"]
+        self._head = head
         every: _Journals | None = self.shelves.journals
         if not every or every.erasure != erasure or every.size > MOST_KEPT:
             every = self.shelves.journals = _Journals(erasure)
@@ -176,7 +169,7 @@ class Memo:
         `size` counts what a large value holds. With `at_head`, it reads beyond the position. Give
         `using` for a `read` that takes something else of this view in the memo's place.
         """
-        values, position = self._values[read], self.head if at_head else self.prefix.position
+        values, position = self._values[read], self._head if at_head else self.prefix.position
         kept = values.get(arguments)
         if kept is None or not self._holds(kept, position):
             value = read(using or self, *arguments)

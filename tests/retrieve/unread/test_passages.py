@@ -4,6 +4,7 @@ import pytest
 
 import claimledger
 from claimledger import Entity
+from claimledger.ledger.textindex import lookups
 from claimledger.results.memory_prompt import context_prompt
 from claimledger.retrieve.unread import texts
 
@@ -178,8 +179,8 @@ def test_other_peoples_texts_are_not_read(tmp_path, monkeypatch):
         say(ledger, "2025-01-15", f"I live at {HOME}.")
         say(ledger, "2025-06-15", DOUBT)
         say(ledger, "2025-06-15", *(f"moved house {at}" for at in range(126)), user="Lev Marsh")
-        read, whole = [], texts.read_bodies
-        monkeypatch.setattr(texts, "read_bodies", lambda *it: read.extend(it[1]) or whole(*it))
+        read, whole = [], lookups.read_bodies
+        monkeypatch.setattr(lookups, "read_bodies", lambda *it: read.extend(it[1]) or whole(*it))
         assert quotes(ledger) == [DOUBT]
     assert len(read) == 2
 
@@ -191,8 +192,8 @@ def test_a_models_many_turns_that_name_the_subject_are_not_fetched(tmp_path, mon
         say(ledger, "2025-06-15", DOUBT)
         echoes = [{"role": "assistant", "content": f"Noted, {ANA}: {at}"} for at in range(126)]
         ledger.remember(echoes, user=ANA, time="2025-06-16")
-        read, whole = [], texts.read_bodies
-        monkeypatch.setattr(texts, "read_bodies", lambda *it: read.extend(it[1]) or whole(*it))
+        read, whole = [], lookups.read_bodies
+        monkeypatch.setattr(lookups, "read_bodies", lambda *it: read.extend(it[1]) or whole(*it))
         assert quotes(ledger) == [DOUBT]
     assert len(read) == 2
 
