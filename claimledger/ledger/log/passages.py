@@ -18,7 +18,7 @@ from sqlalchemy import select
 
 from claimledger.errors import StorageError
 from claimledger.ledger.db.prefix import AMONG, Prefix, ours
-from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.prepared import Asked, Prepared
 from claimledger.ledger.db.schema import parts
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
@@ -267,10 +267,18 @@ def with_gaps(text: str, body: SourceBody, ordinals: Collection[int]) -> str:
     )
 
 
-def decode_sources(prefix: Prefix, rows: Iterable[Sequence[Any]]) -> dict[int, SourceBody]:
+def ask_parts(prefix: Prefix, numbers: Collection[int]) -> Asked:
+    """Ask for the parts of these sources, so that they come in one trip with their bodies."""
+    return prefix.ask_among(_PARTS, numbers)
+
+
+def decode_sources(
+    prefix: Prefix, rows: Iterable[Sequence[Any]], asked: Asked | None = None
+) -> dict[int, SourceBody]:
     """By entry, the whole bodies of sources, given rows that start with a number and a stored body.
 
-    Erased sources are left out. Whatever needs a source's text reads it through this.
+    Erased sources are left out. Whatever needs a source's text reads it through this. `asked`
+    is what `ask_parts` gave for them all, if it was called.
     """
     bodies = {
         number: decode_body(encoded, SourceBody, number)
@@ -279,7 +287,7 @@ def decode_sources(prefix: Prefix, rows: Iterable[Sequence[Any]]) -> dict[int, S
     }
     if wanted := [number for number, body in bodies.items() if body.passages]:
         texts = defaultdict(list)
-        for number, text in prefix.fetch_among(_PARTS, wanted):
+        for number, text in (asked or ask_parts(prefix, wanted))():
             texts[number].append(text)
         bodies |= {number: joined(bodies[number], texts[number], number) for number in wanted}
     return bodies

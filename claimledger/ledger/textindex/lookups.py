@@ -21,7 +21,7 @@ from claimledger.ledger.db.prefix import (
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import claims, entries, sources
 from claimledger.ledger.log.bodies.sources import SourceBody
-from claimledger.ledger.log.passages import decode_sources
+from claimledger.ledger.log.passages import ask_parts, decode_sources
 from claimledger.ledger.tables.claims import claims_numbered, claims_of, known_names
 from claimledger.ledger.tables.definitions import SOURCE_TRUST
 from claimledger.ledger.textindex.memo import CLAIMS, PREDICATE, SOURCES, SUBJECT, VALUE, Memo
@@ -137,7 +137,9 @@ def _few_names(memo: Memo) -> set[str] | None:
 
 def read_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, SourceBody]:
     """The bodies of the sources at these entries, but for those that have been erased."""
-    return decode_sources(prefix, prefix.fetch_among(_BODIES, list(numbers)))
+    wanted = list(numbers)
+    parts = ask_parts(prefix, wanted)
+    return decode_sources(prefix, prefix.fetch_among(_BODIES, wanted), parts)
 
 
 def credentials_of(prefix: Prefix, numbers: Iterable[int]) -> dict[int, Credentials]:

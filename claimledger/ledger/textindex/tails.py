@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from sqlalchemy import BigInteger, bindparam, select
 
-from claimledger.ledger.db.prefix import Prefix, lookup, ours
-from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.prefix import lookup, ours
+from claimledger.ledger.db.prepared import Prepared, Row
 from claimledger.ledger.db.schema import passages, sources
 from claimledger.ledger.textindex import BLOCK
 from claimledger.ledger.textindex.memo import SOURCES, Memo
@@ -46,12 +46,12 @@ def tails(memo: Memo) -> tuple[Tail, ...]:
 
 
 def _read_tails(memo: Memo) -> tuple[Tail, ...]:
-    return tuple(map(_read_tail, sections_of(memo.prefix)))
+    asked = [section.ask(_LAST, count=BLOCK) for section in sections_of(memo.prefix)]
+    return tuple(_tail_of(rows()[::-1]) for rows in asked)
 
 
-def _read_tail(section: Prefix) -> Tail:
-    # Every source has a passage, so these reach back to one that is wholly packed, if any is.
-    rows = section.fetch(_LAST, count=BLOCK)[::-1]
+def _tail_of(rows: list[Row]) -> Tail:
+    # Every source has a passage, so the rows reach back to one that is wholly packed, if any is.
     ends = [0, *(upto for _, upto, _ in rows)]
     packed = ends[-1] - ends[-1] % BLOCK
     unpacked = (

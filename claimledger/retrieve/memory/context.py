@@ -110,7 +110,7 @@ def _profile(index: Index, reader: Reader, facts: list[Fact], least: int) -> lis
     """An item for each fact that is no earlier one's rival, with its answer's unread passages."""
     if not facts:
         return []
-    attributes, net = dict(facts), net_of(index.memo, reader, least)
+    attributes, net = dict(facts), net_of(reader, least, index.memo)
     unread = {
         it: net.unread_of(it.doubtable(reader)) if net else ()
         for it in dict.fromkeys(attributes.values())
