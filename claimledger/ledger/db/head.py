@@ -27,20 +27,20 @@ class Head(msgspec.Struct):
     last: dict[str, Landmark]
     # How far the server's clock is ahead of `time.monotonic`, in microseconds. SQLite has none.
     clock_lead: int | None
-    # Where `kept` keeps the ledger's values.
-    kept: dict[Hashable, Any]
-
-    @property
-    def is_settled(self) -> bool:
-        """Whether it still says all that reading it again would."""
-        return all(leaf is not None for _, leaf in self.last.values())
+    # Where `kept` keeps the ledger's values. None if this write erases, or adopts a new format.
+    kept: dict[Hashable, Any] | None
+    # Whether it still says all that reading it again would.
+    is_settled: bool = True
 
     def extend(self, kinds: Iterable[str], version: int, times: tuple[int, int | None]) -> None:
         """Move on past new entries of these kinds, which were recorded and imported at `times`."""
         if version != self.version:
             self.version, self.version_since = version, self.number + 1
+            self.kept, self.is_settled = None, False
         self.recorded_at, self.imported_at = times
         for kind in kinds:
             self.number += 1
             if kind in self.last:
-                self.last[kind] = (self.number, None)
+                self.last[kind], self.is_settled = (self.number, None), False
+            if kind == "erasure":
+                self.kept = None

@@ -6,7 +6,7 @@ transaction reads with the `head`. After another writer's entry or a rollback, n
 
 from collections.abc import Callable, Hashable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from sqlalchemy import Connection
 
@@ -31,30 +31,26 @@ def kept(*kinds: str) -> Callable[[_Function[_P, _R]], _Function[_P, _R]]:
     """
 
     def decorate(function: _Function[_P, _R]) -> _Function[_P, _R]:
+        compute: Callable[..., Any] = function
+
         @wraps(function)
         def keeping(prefix: Prefix, /, *arguments: Any) -> Any:
-            head = prefix.head
-            if head is None or head.last["erasure"][1] is None:
-                return function(prefix, *arguments)  # type: ignore[call-arg]
+            if (head := prefix.head) is None or (values := head.kept) is None:
+                return compute(prefix, *arguments)
             newest, leaf = max(map(head.last.__getitem__, kinds))
             if leaf is None:  # this write has added one, and may not have indexed it yet
-                return function(prefix, *arguments)  # type: ignore[call-arg]
-            seen = (
-                min(prefix.position, newest),
-                prefix.sections,
-                prefix.home,
-                prefix.is_restricted,
-            )
-            key = (function, leaf, seen, arguments)
-            value = head.kept.get(key, _MISSING)
+                return compute(prefix, *arguments)
+            when = (leaf, min(prefix.position, newest), prefix.version)
+            key = (function, when, prefix.sections, prefix.home, prefix.is_restricted, arguments)
+            value = values.get(key, _MISSING)
             if value is _MISSING:
-                value = function(prefix, *arguments)  # type: ignore[call-arg]
-                if len(head.kept) >= MOST_VALUES:
-                    head.kept.clear()
-                head.kept[key] = value
+                value = compute(prefix, *arguments)
+                if len(values) >= MOST_VALUES:
+                    values.clear()
+                values[key] = value
             return value
 
-        return keeping  # type: ignore[return-value]
+        return cast(_Function[_P, _R], keeping)
 
     return decorate
 

@@ -49,7 +49,7 @@ _WRITE_BY_TIME = Prepared(
 
 
 def _landmarks(dialect: str) -> TextClause:
-    """A query for the last entry, and for the last of each rare kind, each found by one probe."""
+    """A query for the last entry, the first, and the last of each rare kind: one probe each."""
     log, columns = entries.name, "number, leaf, version, recorded_at, imported_at"
     kinds = ", ".join(f"('{kind}')" for kind in _RARE_KINDS)
     in_log = f"{log} WHERE {log}.ledger_id = :ledger"
@@ -62,6 +62,7 @@ def _landmarks(dialect: str) -> TextClause:
     return text(
         f"WITH kinds (wanted) AS (VALUES {kinds}) "
         f"SELECT * FROM (SELECT '', {columns} FROM {in_log} {newest}) head "
+        f"UNION ALL SELECT 'first', {columns} FROM {in_log} AND number = 1 "
         f"UNION ALL SELECT wanted, {columns} FROM kinds CROSS JOIN {last}"
     )
 
@@ -79,7 +80,8 @@ def read_head(connection: Connection, ledger_id: int) -> Head:
     _, number, _, version, *times = rows[0] if rows else ("", 0, b"", FIRST, 0, None)
     since = number
     for kind, entry, leaf, its_version, _, _ in rows[1:]:
-        last[kind] = (entry, leaf)
+        if kind != "first":
+            last[kind] = (entry, leaf)
         if its_version == version and entry < since:
             since = entry
     values = values_since(connection, ledger_id, last["erasure"])
