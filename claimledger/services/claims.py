@@ -61,8 +61,9 @@ def claim_many(
 
 
 def _reported(outcome: Outcome, retention: object) -> Write:
-    notes = tuple(on_claims(outcome, check_class(retention)))
-    return outcome._replace(notes=notes).report()
+    if retention is not None:
+        outcome = outcome._replace(notes=tuple(on_claims(outcome, check_class(retention))))
+    return outcome.report()
 
 
 def retract(

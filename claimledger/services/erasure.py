@@ -6,7 +6,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from claimledger.errors import ErasureBlockedError, InputError, NotFoundError
-from claimledger.ledger.db.prefix import NOWHERE, Prefix
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.db.schema import NOWHERE
 from claimledger.ledger.erasure import apply, retention
 from claimledger.ledger.erasure.accounts import blocks_in, describe
 from claimledger.ledger.erasure.persons.entities import seeds_to_erase

@@ -5,6 +5,7 @@ prefix may see, so a query needs no thought of scopes.
 """
 
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from functools import cache
 from itertools import islice
 from typing import Any, Self, TypeVar
 
@@ -30,7 +31,15 @@ from sqlalchemy import (
 
 from claimledger.ledger.db.head import Head
 from claimledger.ledger.db.prepared import Asked, Prepared, Row, insert_rows, update_rows
-from claimledger.ledger.db.schema import SCOPED, SHARED, conflicts, entries, rectangles
+from claimledger.ledger.db.schema import (
+    NOWHERE,
+    SCOPED,
+    SHARED,
+    conflicts,
+    entries,
+    metadata,
+    rectangles,
+)
 from claimledger.model.formats import FIRST
 
 _Item = TypeVar("_Item")
@@ -40,12 +49,11 @@ POSITION = bindparam("position", type_=BigInteger)
 # The values for `IN (...)`, as given to `Prefix.among`.
 AMONG: Any = bindparam("among", expanding=True)
 _AMONG_MOST = 512
+_SECTIONED = frozenset(table for table in metadata.tables.values() if "section" in table.c)
 HOME = bindparam("home_section", type_=BigInteger)
 # The sections again, in two parts: a query for the last of many rows is quick only in one section.
 FIRST_SECTION = bindparam("first_section", type_=BigInteger)
 LATER_SECTIONS: Any = bindparam("later_sections", expanding=True)
-# The section of a scope that nothing has been written in yet.
-NOWHERE = -2
 _SECTIONS: Any = bindparam("sections", expanding=True)
 _SEES_ALL = bindparam("sees_all", type_=Boolean)
 # The materialised view is of the whole ledger. A restricted prefix lacks this, so its query fails.
@@ -145,30 +153,26 @@ class Prefix(msgspec.Struct, frozen=True):
 
     def fetch(self, query: Prepared, **given: object) -> list[Row]:
         """The rows of a prepared query, as the driver's plain tuples."""
-        return query.ask(self.connection, self._bound(given))()
+        return self._ask(query, given)()
 
     def fetch_among(
         self, query: Prepared, values: Collection[object], **given: object
     ) -> list[Row]:
         """As `fetch`, for any number of `AMONG` values. Order and limits hold only in a batch."""
-        return self.ask_among(query, values, **given)()
+        return self._ask(query, given, values)() if values else []
 
     def ask(self, query: Prepared, **given: object) -> Asked:
         """As `fetch`, but the rows are given later, so that several queries share a round trip."""
-        return query.ask(self.connection, self._bound(given))
+        return self._ask(query, given)
 
     def ask_among(self, query: Prepared, values: Collection[object], **given: object) -> Asked:
         """As `ask`, for `fetch_among`."""
-        self._bound(given)
-        if len(values) <= _AMONG_MOST:
-            return query.ask(self.connection, given, list(values)) if values else list
-        asked = [query.ask(self.connection, given, it) for it in batched(values, _AMONG_MOST)]
-        return lambda: [row for rows in asked for row in rows()]
+        return self._ask(query, given, values) if values else list
 
     def insert(self, table: Table, rows: Sequence[Mapping[str, object]]) -> None:
         """Add rows given by column name. The ledger's id is filled in, and the rest are NULL."""
         if rows:
-            names = [column.name for column in unsectioned(table)[1:]]
+            names = _named_columns(table)
             self.load(table, [(self.ledger_id, *map(row.get, names)) for row in rows])
 
     def load(self, table: Table, rows: Sequence[Row]) -> None:
@@ -189,6 +193,15 @@ class Prefix(msgspec.Struct, frozen=True):
         is_same = sections == self.sections
         return self if is_same else msgspec.structs.replace(self, sections=sections)
 
+    def _ask(
+        self, query: Prepared, given: Mapping[str, object], among: Collection[object] = ()
+    ) -> Asked:
+        if len(among) > _AMONG_MOST:
+            asked = [self._ask(query, given, batch) for batch in batched(among, _AMONG_MOST)]
+            return lambda: [row for rows in asked for row in rows()]
+        bounds = (self.ledger_id, self.position, self.home, not self.is_restricted, *self.sections)
+        return query.ask(self.connection, given, among, bounds)
+
     def _bound(self, given: dict[str, object]) -> dict[str, object]:
         given["ledger"], given["position"] = self.ledger_id, self.position
         given["sections"], given["home_section"] = self.sections, self.home
@@ -200,7 +213,7 @@ class Prefix(msgspec.Struct, frozen=True):
         return given
 
     def _filed(self, table: Table, rows: Sequence[Row]) -> Sequence[Row]:
-        if "section" not in table.c:
+        if table not in _SECTIONED:
             return rows
         keys = [(self.ledger_id, section) for section in self.filing]
         return [key + row[1:] for key in keys for row in rows]
@@ -215,6 +228,11 @@ class Prefix(msgspec.Struct, frozen=True):
 def unsectioned(table: Table) -> list[Column[Any]]:
     """A table's columns, but for its section."""
     return [column for column in table.columns if column.name != "section"]
+
+
+@cache
+def _named_columns(table: Table) -> list[str]:
+    return [column.name for column in unsectioned(table)[1:]]
 
 
 def in_ledger(table: FromClause) -> ColumnElement[bool]:

@@ -6,16 +6,18 @@ the way of every read and write are still built with it, but not run through it.
 On PostgreSQL they go through the `outbox`, so only waiting for rows costs a round trip.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, count
 from operator import itemgetter
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Dialect, Table, bindparam
 from sqlalchemy.dialects import registry
 from sqlalchemy.sql import ClauseElement
 from sqlalchemy.sql.compiler import SQLCompiler
+
+from claimledger.ledger.db.schema import NOWHERE
 
 Row = tuple[Any, ...]
 # The rows of a query that has been asked, but maybe not yet sent. Call it once.
@@ -24,63 +26,59 @@ Asked = Callable[[], list[Row]]
 _BULK = 32
 # Nor are fewer than this worth the round trips of a COPY.
 _COPY = 200
-SECTION_LISTS = ("sections", "later_sections")
+# What a prefix gives every query, in this order, and then its sections.
+_BOUNDS = ("ledger", "position", "home_section", "sees_all")
+_SEES_ALL = _BOUNDS.index("sees_all")
 
 
 class _Plan(NamedTuple):
     sql: str
-    # The parameter's name for each placeholder, in order. A list appears once for all its values.
-    names: list[str]
-    constants: dict[str, object]
+    constants: Row
+    # Takes the bounds, the given values, `among` and the constants, and gives each placeholder's.
+    arrange: Callable[[Row], Sequence[object]]
 
 
 class Prepared:
     """A statement that is compiled once for each dialect. Its rows are as the driver has them.
 
     Give it a statement, or a function from a dialect's name to one. Its expanding parameters can be
-    `among` and those of `SECTION_LISTS`.
+    `among` and the lists of a prefix's sections.
     """
 
     def __init__(self, statement: ClauseElement | Callable[[str], ClauseElement]) -> None:
         self._statement = statement
-        self._plans: dict[tuple[str, int, int], _Plan] = {}
+        self._plans: dict[Row, _Plan] = {}
 
     def ask(
-        self, connection: Connection, given: Mapping[str, Any], among: Sequence[object] = ()
+        self,
+        connection: Connection,
+        given: Mapping[str, object],
+        among: Collection[object] = (),
+        bounds: Row = (),
     ) -> Asked:
+        """Run it, as `ask` does. `bounds` come from a prefix: see `_BOUNDS`."""
         if (size := len(among)) > 2:
             # Padded to a power of two, so that there are few statements to compile and cache.
             size = 1 << (size - 1).bit_length()
-            among = [*among, *[among[-1]] * (size - len(among))]
-        sections = len(given.get("sections", ()))
-        sql, names, constants = self._plan(connection.dialect.name, size, sections)
-        values: list[object] = []
-        for name in names:
-            if name in SECTION_LISTS:
-                values += given[name]
-            elif name in given:
-                values.append(given[name])
-            elif name == "among":
-                values += among
-            else:
-                values.append(constants[name])
-        return ask(connection, sql, values)
-
-    def _plan(self, dialect: str, size: int, sections: int) -> _Plan:
-        if (plan := self._plans.get((dialect, size, sections))) is None:
+            among = [*among, *[next(iter(among))] * (size - len(among))]
+        dialect = connection.dialect.name
+        shape = (dialect, size, len(bounds), bounds and bounds[_SEES_ALL], *given)
+        if (plan := self._plans.get(shape)) is None:
             made = self._statement
             statement = made if isinstance(made, ClauseElement) else made(dialect)
-            sizes = {"among": size, "sections": sections, "later_sections": max(sections - 1, 1)}
-            plan = self._plans[dialect, size, sections] = _compile(statement, dialect, sizes)
-        return plan
+            plan = self._plans[shape] = _compile(statement, dialect, bounds, given, size)
+        sql, constants, arrange = plan
+        return ask(connection, sql, arrange((*bounds, *given.values(), *among, *constants)))
 
 
 def ask(connection: Connection, sql: str, values: Sequence[object] = ()) -> Asked:
     """Run a statement: at once on SQLite, and on PostgreSQL when some answer is next needed."""
-    driver = _driver(connection)
-    if connection.dialect.name == "sqlite":
-        return cast(Asked, driver.execute(sql, values).fetchall().copy)
-    return cast(Asked, driver.ask(sql, values))
+    driver: Any = connection.connection.dbapi_connection
+    is_sqlite = connection.dialect.name == "sqlite"
+    rows: Asked = (
+        driver.execute(sql, values).fetchall().copy if is_sqlite else driver.ask(sql, values)
+    )
+    return rows
 
 
 def _run_each(connection: Connection, sql: str, each: Iterable[Sequence[object]]) -> None:
@@ -92,15 +90,32 @@ def _run_each(connection: Connection, sql: str, each: Iterable[Sequence[object]]
             driver.ask(sql, values)
 
 
-def _compile(statement: ClauseElement, dialect: str, sizes: Mapping[str, int]) -> _Plan:
+def _compile(
+    statement: ClauseElement, dialect: str, bounds: Row, given: Collection[str], size: int
+) -> _Plan:
     compiled = statement.compile(dialect=_positional(dialect))
     assert isinstance(compiled, SQLCompiler)
     binds = {name: bind for bind, name in compiled.bind_names.items()}
     constants = {name: bind.value for name, bind in binds.items() if not bind.required}
-    # Each parameter is given its own name as its value, to see where that comes out.
-    tracers = {it: [it] + [None] * (sizes[it] - 1) if it in sizes else it for it in binds}
-    expanded = compiled.construct_expanded_state(tracers)
-    return _Plan(expanded.statement, list(filter(None, expanded.positional_parameters)), constants)
+    # Each parameter is given its place as its value, to see where that comes out.
+    start = len(bounds) + len(given)
+    nowhere = start + size
+    places: dict[str, object] = dict(zip(constants, count(nowhere + 1)))
+    places |= zip(given, count(len(bounds)))
+    places["among"] = list(range(start, nowhere))
+    if bounds:
+        first, *later = range(len(_BOUNDS), len(bounds))
+        places |= zip(_BOUNDS, count())
+        places |= {"sections": [first, *later], "first_section": first}
+        places["later_sections"] = later or [nowhere]
+        if bounds[_SEES_ALL]:
+            places["whole_ledger"] = places["ledger"]
+    expanded = compiled.construct_expanded_state({name: places[name] for name in binds})
+    order = expanded.positional_parameters
+    # Of one place, `itemgetter` would give the value and not a sequence.
+    alone = slice(order[0], order[0] + 1) if order else slice(0)
+    arrange = itemgetter(*order) if len(order) > 1 else itemgetter(alone)
+    return _Plan(expanded.statement, (NOWHERE, *constants.values()), arrange)
 
 
 @cache
@@ -131,11 +146,11 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> No
 
 
 @cache
-def _insertion(table: Table, dialect: str, count: int) -> str:
+def _insertion(table: Table, dialect: str, rows: int) -> str:
     # OR FAIL spares SQLite a journal for each statement. A failed write is undone whole anyway.
     statement = table.insert().prefix_with("OR FAIL", dialect="sqlite")
     head, _, row = str(statement.compile(dialect=_positional(dialect))).partition(" VALUES ")
-    return f"{head} VALUES {', '.join([row] * count)}"
+    return f"{head} VALUES {', '.join([row] * rows)}"
 
 
 def update_rows(

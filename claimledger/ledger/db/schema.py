@@ -40,6 +40,8 @@ metadata = MetaData()
 INDEXED_LEDGER = "(ledger_id + 0)"
 
 SHARED, SCOPED = 0, -1
+# The section of a scope that nothing has been written in yet.
+NOWHERE = -2
 
 
 def _table(name: str, *columns: Column[Any], wide: bool = False) -> Table:

@@ -16,7 +16,7 @@ from claimledger.ledger.db.kept import values_since
 from claimledger.ledger.db.prefix import POSITION, Prefix, in_ledger, in_ledger_by_index
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import ENDS_WRITE, OF_A_RARE_KIND, entries, ledgers
-from claimledger.ledger.log.bodies import shapes_in
+from claimledger.ledger.log.bodies import SHAPES
 from claimledger.ledger.log.entries import HEADER_COLUMNS, Header
 from claimledger.model.checks import check_whole
 from claimledger.model.formats import FIRST, LATEST
@@ -24,7 +24,7 @@ from claimledger.model.time import FOREVER, SECOND, format_instant, parse_moment
 
 # The header that stands in for the last entry of an empty log.
 _NOTHING = Header(FIRST, 0, "", 0, None, True, 0)
-_RARE_KINDS = sorted(shapes_in(LATEST).keys() - {"source", "claim", "receipt", "action"})
+_RARE_KINDS = sorted(set().union(*SHAPES.values()) - {"source", "claim", "receipt", "action"})
 _NO_LANDMARKS = dict.fromkeys(_RARE_KINDS, NO_ENTRY)
 
 # Clocks that are kept right may still differ by, or be set back by, about this much.

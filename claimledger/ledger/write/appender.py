@@ -10,7 +10,8 @@ from msgspec.structs import replace
 
 from claimledger.errors import InputError
 from claimledger.ledger.db import locks
-from claimledger.ledger.db.prefix import NOWHERE, Prefix
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.db.schema import NOWHERE
 from claimledger.ledger.log.bodies import Body, kind_of
 from claimledger.ledger.log.bodies.definitions import ActorBody, ScopeBody, SettingsBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
@@ -57,7 +58,7 @@ class Appender:
         self._recorded_at = self.now.stamp
         locks.note_stamp(log.connection, self._recorded_at)
         self._imported_at: int | None = None
-        self._actor_name = actor
+        self.actor_name = actor
         self._actor = 0
         # The entries not yet stored, and by their numbers, their parts and scopes, and claims' ids.
         self._pending: list[Body] = []
@@ -72,6 +73,15 @@ class Appender:
             return False
         logged = in_force(self.before, SettingsBody)
         return logged is None or logged.body.importing
+
+    @property
+    def has_stored(self) -> bool:
+        """Whether some of its entries are in the tables already."""
+        return self._head.number > self.before.position
+
+    @property
+    def stamp(self) -> WriteStamp:
+        return WriteStamp(self._recorded_at, self._imported_at, self._actor)
 
     def date(self, recorded_at: object) -> None:
         """Date the write at the caller's `recorded_at`.
@@ -178,13 +188,13 @@ class Appender:
                 f"{format_instant(self._head.recorded_at)}; import history oldest first"
             )
         # Each scope names its own actors, so that it shows none to another and takes its own along.
-        known = in_force(self.before.local, ActorBody, self._actor_name)
+        known = in_force(self.before.local, ActorBody, self.actor_name)
         self._actor = known.number if known else self.position + 1
         is_new_scope = self.before.home == NOWHERE
         if is_new_scope:  # its entry comes second, since that needs an actor
             self._see(self.position + 2)
         if not known:
-            self.append(ActorBody(self._actor_name))
+            self.append(ActorBody(self.actor_name))
         if is_new_scope:
             self.append(ScopeBody(self.scope))
         if not self._head.number and self._ledger.settings != DEFAULT_SETTINGS:
@@ -192,7 +202,7 @@ class Appender:
 
     def _flush(self, *, ends_write: bool) -> None:
         stored = self.before.at(self.position - len(self._pending))
-        stamp = WriteStamp(self._recorded_at, self._imported_at, self._actor)
+        stamp = self.stamp
         append_entries(
             stored, LATEST, stamp, self._pending, self._parts, self._scopes, ends_write=ends_write
         )

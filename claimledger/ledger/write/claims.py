@@ -57,16 +57,26 @@ def add_document(
     """Ingest one source with its claims, and finish the write."""
     additions = Additions(write, built_in)
     document = _as_redacted(write.before, document) or document
-    duplicate, numbers = _add(additions, document, extractor)
-    outcome = Outcome(write.finish(), duplicate, numbers, additions.added, document.source.id)
-    return outcome._replace(retracted=additions.retracted, notes=tuple(additions.notes))
+    source_id = document.source.id
+    duplicate, numbers = _add(additions, document, source_id, extractor)
+    return Outcome(
+        write.finish(),
+        duplicate,
+        numbers,
+        additions.added,
+        source_id,
+        additions.retracted,
+        tuple(additions.notes),
+        additions,
+    )
 
 
 def add_table(additions: Additions, documents: Sequence[NewSource]) -> int:
     """Ingest the sources that a table gives, finish the write, and return the new position."""
     for document in documents:
         redacted = _as_redacted(additions.write.before, document)
-        duplicate, _ = _add(additions, redacted or document, None)
+        logged = redacted or document
+        duplicate, _ = _add(additions, logged, logged.source.id, None)
         if duplicate and not redacted:
             _reread(additions, document)
     return additions.write.finish().position
@@ -102,13 +112,13 @@ def _reread(additions: Additions, document: NewSource) -> None:
 
 
 def _add(
-    additions: Additions, document: NewSource, extractor: ExtractorBody | None
+    additions: Additions, document: NewSource, source_id: str, extractor: ExtractorBody | None
 ) -> tuple[bool, list[int]]:
     """Append a source and its claims. Returns whether it was a duplicate, and the claims' entries.
 
     Any refusal comes before anything is stored.
     """
-    write, source, source_id = additions.write, document.source, document.source.id
+    write, source = additions.write, document.source
     existing = live_sources(write.before, [source_id]).get(source_id)
     replaced = _replaced(write.before.local, document, is_live=existing is not None)
     drafts = () if existing else document.drafts()
@@ -197,7 +207,8 @@ def add_claims(
                 with located(None if defaults is None else f"row {place}"):
                     raise
         numbers.extend(additions.add(claims))
-    return Outcome(write.finish(), bool(numbers) and not additions.added, numbers, additions.added)
+    duplicate = bool(numbers) and not additions.added
+    return Outcome(write.finish(), duplicate, numbers, additions.added, additions=additions)
 
 
 def _quoted(prefix: Prefix, call: ClaimCall, quote: str) -> tuple[Draft, CitedSource]:

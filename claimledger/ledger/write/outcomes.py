@@ -13,6 +13,7 @@ from claimledger.ledger.db.schema import claims, entries
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.sources import ClaimBody
 from claimledger.ledger.tables.claims import claims_numbered
+from claimledger.ledger.write.additions import Additions
 from claimledger.results import Claim, Note, Write
 
 _PAGE = 512
@@ -94,8 +95,11 @@ class Outcome(NamedTuple):
     source_id: str | None = None
     retracted: int = 0
     notes: tuple[Note, ...] = ()
+    # What added the claims, if it can `recall` them.
+    additions: Additions | None = None
 
     def report(self) -> Write:
-        claims = _reported_claims(self.after, self.claims)
+        recalled = self.additions.recall(self.after, self.claims) if self.additions else None
+        claims = _reported_claims(self.after, self.claims) if recalled is None else recalled
         position = self.after.position
         return Write(position, self.duplicate, claims, self.added, self.source_id, notes=self.notes)

@@ -28,6 +28,8 @@ _COPIES = Prepared(
 
 def last_copy(prefix: Prefix, source_id: str) -> list[CitedClaim]:
     """The claims of a source that is not live, as they were just before it was last withdrawn."""
+    if not prefix.may_have("retraction"):
+        return []
     if not (copies := prefix.fetch_among(_COPIES, [bytes.fromhex(source_id)])):
         return []
     number, withdrawn = max(copies)
