@@ -87,7 +87,7 @@ class Prefix(msgspec.Struct, frozen=True):
     @property
     def own(self) -> Self:
         """The shared section and its home. What a write defines must not depend on any other."""
-        return self._reading(*dict.fromkeys((SHARED, self.home)))
+        return self._reading(SHARED, self.home) if self.home else self._reading(SHARED)
 
     @property
     def local(self) -> Self:
@@ -109,7 +109,8 @@ class Prefix(msgspec.Struct, frozen=True):
 
     def filing_for(self, scope: int | None) -> Self:
         """The same prefix, storing rows where those of an entry with this in its header go."""
-        return msgspec.structs.replace(self, filing=(scope, SCOPED) if scope else (SHARED,))
+        filing = (scope, SCOPED) if scope else (SHARED,)
+        return self if filing == self.filing else msgspec.structs.replace(self, filing=filing)
 
     @property
     def version(self) -> int:

@@ -122,10 +122,13 @@ class Projector:
         # An entry refers only to earlier ones, so each kind can be indexed in one go.
         if found := {n: body.source() for n, body in logged if isinstance(body, SourceBody)}:
             index_sources(prefix, list(found.items()))
-        has_ids = all(number in ids for number, _ in claims)
-        self._add_claims(prefix, claims, ids if has_ids else identify(prefix, claims))
-        self._define(prefix, [(n, body) for n, body in logged if isinstance(body, Definition)])
-        index_for_erasure(prefix, [*logged, *(it for it in claims if it[1].retention)], parts)
+        if claims:
+            has_ids = all(number in ids for number, _ in claims)
+            self._add_claims(prefix, claims, ids if has_ids else identify(prefix, claims))
+        if defined := [(n, body) for n, body in logged if isinstance(body, Definition)]:
+            self._define(prefix, defined)
+        if erasable := [*logged, *(it for it in claims if it[1].retention)]:
+            index_for_erasure(prefix, erasable, parts)
         # After the definitions, which have the zone.
         for section in prefix.filing if self._with_texts else ():
             index_texts(prefix.section(section), found)
@@ -167,9 +170,9 @@ class Projector:
         if self._snapshots:
             earlier = preceding_snapshots(self._prefix, self._snapshots)
             self._touched |= slots_by(self._prefix, "source", earlier)
-        only_grown = {key: new for key, new in self._grown.items() if key not in self._touched}
-        self._touched.update(self._grown)
-        refresh(self._prefix, self._touched, only_grown)
+        if self._touched or self._grown:
+            only_grown = {key: new for key, new in self._grown.items() if key not in self._touched}
+            refresh(self._prefix, self._touched.union(self._grown), only_grown)
         self._store_nodes()
 
     def _adopt_second_format(self) -> None:
@@ -228,4 +231,4 @@ class Projector:
 
 
 def _rely(prefix: Prefix, number: int, bases: Sequence[int]) -> None:
-    prefix.insert(schema.reliances, [{"basis": n, "number": number} for n in bases])
+    prefix.load(schema.reliances, [(prefix.ledger_id, basis, number) for basis in bases])
