@@ -25,7 +25,8 @@ _T = TypeVar("_T")
 _OLDEST = (3, 36)
 _SIDE_FILE_BYTES = 2**16
 _SCRUB_PATIENCE_MS = 3000
-_WAL_BYTES = 8 * 2**20
+# Until the WAL is this long, each commit has to lengthen it, which is slower than to overwrite it.
+_WAL_BYTES = 4 * 2**20
 _PRAGMAS = (
     "synchronous = FULL",
     "fullfsync = ON",
@@ -239,10 +240,17 @@ def _identity(path: Path | None) -> tuple[int, int] | None:
 
 
 def _wal_size(path: Path | None) -> int:
+    # Not by `stat`: once a file's times have been read, Linux journals them at its next write.
+    if path is None:
+        return 0
     try:
-        return os.stat(f"{path}-wal").st_size if path else 0  # noqa: PTH116 - every write asks
+        wal = os.open(f"{path}-wal", os.O_RDONLY)
     except OSError:
         return 0
+    try:
+        return os.lseek(wal, 0, os.SEEK_END)
+    finally:
+        os.close(wal)  # which drops no lock, since SQLite takes none on this file
 
 
 def _take_lock(connection: Connection) -> None:
