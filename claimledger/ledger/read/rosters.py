@@ -3,20 +3,18 @@
 It has nothing that a later entry can change, but for an erasure, after which all start afresh.
 """
 
-import os
 import re
-import threading
-from collections import OrderedDict, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import partial
 from typing import NamedTuple
 
-from claimledger.ledger.db.database import kept_by
+from claimledger.ledger.db.loans import MOST_BYTES, borrowed
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.read.threads import last_erasure, source_bodies, sources_of_thread
+from claimledger.ledger.read.threads import source_bodies, sources_of_thread
 
-# About how many bytes a ledger's rosters may take in all, and how many a turn does before its text.
-MOST_BYTES = 64_000_000
+# About how many bytes a turn takes when it is listed, and again when it is read, before its text.
 _TURN_BYTES = 500
 _PLACE = re.compile(r"([0-9]{1,18})|id:.*", re.DOTALL)
 
@@ -115,50 +113,11 @@ class Roster:
             self._characters += len(words.text)
 
 
-class _Rosters:
-    """A ledger's rosters since the erasure `era`, by section and thread, the stalest first."""
-
-    def __init__(self, era: object) -> None:
-        self.era = era
-        self._rosters: OrderedDict[tuple[int, str], Roster] = OrderedDict()
-        self._size = 0
-
-    def take(self, key: tuple[int, str]) -> Roster | None:
-        with _lock:
-            return self._take(key)
-
-    def put(self, key: tuple[int, str], roster: Roster) -> None:
-        if roster.size > MOST_BYTES:
-            roster.unload()
-        with _lock:
-            self._take(key)
-            self._rosters[key] = roster
-            self._size += roster.size
-            while self._size > MOST_BYTES:
-                self._take(next(iter(self._rosters)))
-
-    def _take(self, key: tuple[int, str]) -> Roster | None:
-        if roster := self._rosters.pop(key, None):
-            self._size -= roster.size
-        return roster
-
-
 @contextmanager
 def roster_of(prefix: Prefix, thread: str) -> Iterator[Roster]:
-    """A thread's roster in the prefix's home, for this block alone. Others make their own."""
-    caches, era = kept_by(prefix.connection), last_erasure(prefix)
-    kept: _Rosters | None = caches.get((_Rosters, prefix.ledger_id))
-    if kept is None or kept.era != era:
-        kept = caches[_Rosters, prefix.ledger_id] = _Rosters(era)
-    roster = kept.take((prefix.home, thread)) or Roster(thread)
-    roster.catch_up(prefix)
-    yield roster
-    if roster.turns:
-        kept.put((prefix.home, thread), roster)
-
-
-_lock = threading.Lock()
-if hasattr(os, "register_at_fork"):  # or else a child could inherit it locked
-    os.register_at_fork(
-        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
-    )
+    """The roster of a thread in the prefix's home, brought up to its position."""
+    with borrowed(prefix, (Roster, thread), partial(Roster, thread)) as roster:
+        roster.catch_up(prefix)
+        yield roster
+        if roster.size > MOST_BYTES:
+            roster.unload()

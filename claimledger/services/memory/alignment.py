@@ -8,7 +8,7 @@ retracted and a lost turn cannot be recovered.
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 from operator import or_
 from typing import Literal, NamedTuple
@@ -27,14 +27,15 @@ class Sent(NamedTuple):
     """A turn in the caller's list. `name` is the one that its id gives it, if it has an id.
 
     `timing` says whose `time` it is: the message's own, the call's, one that an SDK put on the
-    object when it was made, or only the present. `former` is how an earlier version read it.
+    object when it was made, or only the present, for which it may be None. `former` is how an
+    earlier version read it.
     """
 
     words: Words
     is_users: bool
     name: str | None
     has_automatic_id: bool
-    time: Time
+    time: Time | None
     timing: Literal["own", "call", "automatic", "now"]
     former: Words | None = None
 
@@ -108,7 +109,7 @@ class Alignment:
         self._agreed: list[int] = []
         self._sure: list[int] = []
         for turn in self._turns:
-            fit, then = by_words[turn.words] | by_words[turn.former], by_time[turn.time.encode()]
+            fit, then = by_words[turn.words] | by_words[turn.former], by_time[_encoded(turn)]
             if turn.timing == "own" or (turn.timing == "call" and timed):
                 fit &= then
             sure, agreed = 0, fit
@@ -162,15 +163,19 @@ class Alignment:
         paths, end = self._paths, 1 << self._held[-1]
         no_holes = paths._replace(open_holes=[0] * len(self._turns))
         best: Path = []
-        for path in (
-            no_holes.longest(0, -1, ends=end, jumps=False),
-            paths.longest(0, -1, ends=end, jumps=False),
-            paths.longest(0, 1, jumps=False),
-            paths.longest(0, 1),
-            no_holes.longest(0, -1),
-            paths.longest(0, -1),
+        # No path is longer than this, so one as long with no hole in it cannot be bettered.
+        most = min(paths.most_steps(), len(self._places))
+        for search in (
+            partial(no_holes.longest, 0, -1, ends=end, jumps=False),
+            partial(paths.longest, 0, -1, ends=end, jumps=False),
+            partial(paths.longest, 0, 1, jumps=False),
+            partial(paths.longest, 0, 1),
+            partial(no_holes.longest, 0, -1),
+            partial(paths.longest, 0, -1),
         ):
-            path = self._trimmed(path)
+            if len(self._read(best)) == most:
+                break
+            path = self._trimmed(search())
             if path and self._improves(path, best) and self._is_resent(path):
                 best = path
         if best:
@@ -372,7 +377,7 @@ class Alignment:
             return
         has_more = len(path) < len(self._turns)
         has_grown = has_more and self._reaches_end(path)
-        is_same_time = self._places[path[-1]].time == self._turns[max(other.placed)].time.encode()
+        is_same_time = self._places[path[-1]].time == _encoded(self._turns[max(other.placed)])
         is_retracted = self._has_retracted(path)
         if has_grown or is_same_time:
             self.placed, self.doubtful = other.placed, other.doubtful
@@ -383,6 +388,8 @@ class Alignment:
 
     def _read(self, path: Path, first: int = 0) -> list[int]:
         """The indices of the turns that the path matches to logged turns, as opposed to holes."""
+        if len(self._held) == len(self._places):
+            return list(range(first, first + len(path)))
         return [index for index, place in enumerate(path, first) if self._places[place].name]
 
     def _weight(self, turns: Iterable[int]) -> int:
@@ -437,8 +444,12 @@ def is_history(turns: Sequence[Sent]) -> bool:
     return len(turns) > 2 and any(turn.is_users for turn in turns[1:])
 
 
-def _is_exact(time: Time) -> bool:
-    return time.precision not in ("year", "month", "day")
+def _encoded(turn: Sent) -> str | None:
+    return turn.time.encode() if turn.time else None
+
+
+def _is_exact(time: Time | None) -> bool:
+    return time is not None and time.precision not in ("year", "month", "day")
 
 
 def _bits(places: Iterable[int]) -> int:

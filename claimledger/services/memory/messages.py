@@ -7,12 +7,16 @@ from typing import Any
 from claimledger.errors import InputError, located
 from claimledger.model.checks import shown
 
+# A message's number in the caller's list, and its fields.
+Message = tuple[int, Mapping[str, Any]]
+_SCALARS = frozenset({str, int, float, bool, type(None)})
 
-def plain_messages(messages: object) -> Iterator[tuple[int, Mapping[str, Any]]]:
+
+def plain_messages(messages: object) -> Iterator[Message]:
     """Each message with its number in the caller's list. A stream's chunks are one message."""
     joined: list[tuple[int, Any]] = []
     for number, message in enumerate(_listed(messages), 1):
-        if joined and _continues(joined[-1][1], message):
+        if type(message) is not dict and joined and _continues(joined[-1][1], message):
             try:
                 joined[-1] = (joined[-1][0], joined[-1][1] + message)
                 continue
@@ -20,9 +24,11 @@ def plain_messages(messages: object) -> Iterator[tuple[int, Mapping[str, Any]]]:
                 pass  # LangChain refuses to add chunks of different messages
         joined.append((number, message))
     for number, message in joined:
-        with located(f"message {number}"):
-            fields = _fields(message)
-        yield number, fields
+        try:
+            yield number, _fields(message)
+        except InputError:
+            with located(f"message {number}"):
+                raise
 
 
 def is_automatic(key: object) -> bool:
@@ -49,6 +55,8 @@ def _continues(chunk: Any, following: Any) -> bool:
 
 
 def _fields(message: object) -> Mapping[str, Any]:
+    if type(message) is dict and "role" in message and _is_flat(message):
+        return message
     if isinstance(message, str):
         return {"role": "user", "content": message}
     if isinstance(message, tuple | list) and len(message) == 2:
@@ -62,6 +70,10 @@ def _fields(message: object) -> Mapping[str, Any]:
     # To Gemini, content with no role is the user's.
     is_geminis = {key for key, it in fields.items() if it is not None} == {"parts"}
     return {**fields, "role": "user"} if is_geminis else fields
+
+
+def _is_flat(fields: dict[str, Any]) -> bool:
+    return _SCALARS.issuperset(map(type, fields.values()))
 
 
 def _is_object(given: object) -> bool:

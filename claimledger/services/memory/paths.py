@@ -7,6 +7,8 @@ lets every path be followed at once, however often the thread repeats itself.
 """
 
 from collections.abc import Sequence
+from itertools import takewhile
+from operator import or_
 from typing import NamedTuple
 
 # For each message in turn, the index of the place that it matches.
@@ -49,6 +51,10 @@ class Paths(NamedTuple):
             path.append(self._before(path[-1], places))
         return path[::-1]
 
+    def most_steps(self) -> int:
+        """How many messages there are before the first that can be at no place."""
+        return sum(1 for _ in takewhile(bool, map(or_, self.fits, self.open_holes)))
+
     def through_holes(self, places: int) -> int:
         """These places, and all that are reached from them by passing over holes."""
         # The carry of the sum runs to the end of each row of holes.
@@ -63,6 +69,8 @@ class Paths(NamedTuple):
 
         A step is preferred to a jump, and a turn to a hole.
         """
+        if (among & ~self.holes) >> (place - 1) & 1:
+            return place - 1
         below = (1 << place) - 1
         last_turn = max((below & ~self.holes).bit_length() - 1, 0)
         near = (among & below) >> last_turn << last_turn or among & below

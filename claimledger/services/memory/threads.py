@@ -1,13 +1,13 @@
 """A thread as the log has it, and what a list of messages adds to it."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.read.rosters import Roster, Words
+from claimledger.ledger.read.rosters import ListedTurn, ReadTurn, Roster, Words
 from claimledger.ledger.read.threads import (
     corrected_among,
     erased_after,
@@ -78,30 +78,34 @@ class Thread:
                 it._replace(sent=it.sent._replace(timing="now")) if it.was_untimed else it
                 for it in turns
             ]
+        if self._is_all_sent_again(turns):
+            known = len(self._logged)
+            before: list[Words | None] = [
+                turn.sent.words for turn in turns[max(known - EXCHANGE, 0) : known]
+            ]
+            numbers = count(self._roster.highest_number + 1)
+            return Growth(list(self._new(turns[known:], before, numbers)), known, [], False)
         near = self._near(_sent(turns))
         places, whole, found = self._aligned(turns, near)
         if len(near) < len(self._logged) and not found.is_plain and is_history(_sent(turns)):
             places, whole, found = self._aligned(turns, set(range(len(self._logged))))
-        number = self._roster.highest_number
+        numbers = count(self._roster.highest_number + 1)
         last = next((it.entry for it in reversed(self._roster.numbered) if it.number), 0)
-        new, known, erased = [], 0, []
+        new: list[tuple[str, Arrival]] = []
+        known, erased = 0, []
         said = [it.words for it in places[: found.placed.get(0)] if it.name][-EXCHANGE:]
         for index, group in enumerate(whole):
             place = places[found.placed[index]] if index in found.placed else None
             if place is None:
-                for turn in group:
-                    number += turn.sent.name is None
-                    name = turn.sent.name or f"{self._start}{number}"
-                    new.append((name, _as_reply(turn.arrival, said[-EXCHANGE:])))
-                    said.append(turn.sent.words)
+                new += self._new(group, said, numbers)
             elif place.name:
                 known += len(group)
                 said += (turn.sent.words for turn in group)
             else:
                 said.append(None)
                 erased.append(index)
-                # Its number stays free, so that the next call finds a gap there.
-                number += place.entry > last and group[0].sent.name is None
+                if place.entry > last and group[0].sent.name is None:
+                    next(numbers)  # it stays free, so that the next call finds a gap there
         remarks = [
             (erased, _ERASED),
             (self._maybe_erased(_sent(turns), len(whole), places, found), _MAY_BE_ERASED),
@@ -115,6 +119,33 @@ class Thread:
         ]
         return Growth(new, known, notes, bool(self._logged and self._erased))
 
+    def _new(
+        self, turns: Iterable[Turn], said: list[Words | None], numbers: Iterator[int]
+    ) -> Iterator[tuple[str, Arrival]]:
+        """Name these turns, each as the reply to what was `said`, to which it is then added."""
+        for turn in turns:
+            name = turn.sent.name or f"{self._start}{next(numbers)}"
+            yield name, _as_reply(turn.arrival, said[-EXCHANGE:])
+            said.append(turn.sent.words)
+
+    def _is_all_sent_again(self, turns: Sequence[Turn]) -> bool:
+        """Whether the turns are just the whole thread, and then new ones.
+
+        `Alignment` would find the same, at ten times the cost for each turn.
+        """
+        logged, roster = self._logged, self._roster
+        if self._erased or len(turns) < len(logged):
+            return False
+        if any(
+            turn.sent.name in roster.labelled for turn in turns[len(logged) :] if turn.sent.name
+        ):
+            return False
+        roster.load(self._prefix, range(len(logged)))
+        read = map(roster.read.__getitem__, range(len(logged)))
+        return all(map(_is_copy, turns, logged, read)) and not any(
+            turn.sent.timing == "automatic" for turn in turns
+        )
+
     def _began_in_first_format(self) -> bool:
         return bool(self._logged) and self._prefix.at(self._logged[0].entry).version == FIRST
 
@@ -123,12 +154,12 @@ class Thread:
 
         They are the latest ones, and any older one with the id or time of a turn that was sent.
         """
-        count, labelled = len(self._logged), self._roster.labelled
-        latest = set(range(max(count - len(turns) - _MARGIN, 0), count))
-        if len(latest) == count:
+        size, labelled = len(self._logged), self._roster.labelled
+        latest = set(range(max(size - len(turns) - _MARGIN, 0), size))
+        if len(latest) == size:
             return latest
         names = {turn.name for turn in turns if turn.name}
-        times = {turn.time.earliest for turn in turns if turn.timing != "now"}
+        times = {turn.time.earliest for turn in turns if turn.time and turn.timing != "now"}
         return latest.union(*(labelled.get(label, ()) for label in (*names, *times)))
 
     def _aligned(
@@ -159,17 +190,17 @@ class Thread:
         A path lies on those and on holes. Of a run of other turns before them, the first stands for
         all, so that a long thread costs no more than a short one.
         """
-        count = len(self._logged)
-        if not count:
+        size = len(self._logged)
+        if not size:
             return []
-        start = max(min(alike, default=count) - EXCHANGE, 1)
+        start = max(min(alike, default=size) - EXCHANGE, 1)
         apart = {0}
         for after in {bisect_left(self._logged, it.entry, key=_ENTRY) for it in self._erased}:
             apart.update(range(max(after - EXCHANGE, 0), after + 1))
         if self._erased and alike:  # a path may begin at a hole, and jump from there
             apart |= read
             apart |= {index + 1 for index in apart}
-        return [*sorted(it for it in apart if it < start), *range(start, count)]
+        return [*sorted(it for it in apart if it < start), *range(start, size)]
 
     def _turn_places(self, indices: Sequence[int], alike: set[int], read: set[int]) -> list[Place]:
         logged, bodies = self._logged, self._roster.read
@@ -219,14 +250,14 @@ class Thread:
         return any(0 <= recorded_at - stamp <= _PROMPTLY for stamp in stamps)
 
     def _maybe_erased(
-        self, turns: Sequence[Sent], count: int, places: Sequence[Place], found: Alignment
+        self, turns: Sequence[Sent], size: int, places: Sequence[Place], found: Alignment
     ) -> list[int]:
         """The indices of the new turns that may be erased turns sent again, for a warning.
 
         They are those that fall where an erased source was. Once logged, they are not reported
         again.
         """
-        new = [index for index in range(count) if index not in found.placed]
+        new = [index for index in range(size) if index not in found.placed]
         if not new or not self._erased:
             return []
         if not self._logged:
@@ -248,7 +279,7 @@ class Thread:
             return new if is_recent or is_beside or is_late or (own and is_history(turns)) else []
         end = len(places) - sum(it.entry > last for it in places)
         suspects, place = [], -1
-        for index in range(count):
+        for index in range(size):
             place = found.placed.get(index, place + 1)
             if index not in found.placed and place in free:
                 suspects.append(index)
@@ -266,6 +297,16 @@ class Thread:
         return is_history(turns) or is_reply if number is None else number > 1
 
 
+def _is_copy(turn: Turn, listed: ListedTurn, read: ReadTurn) -> bool:
+    """Whether a turn has the words of a logged one, its id or lack of one, and any time given."""
+    sent = turn.sent
+    return (
+        sent.words == read.words
+        and (listed.number is not None if sent.name is None else sent.name == listed.name)
+        and (sent.time is None or sent.timing == "now" or sent.time.encode() == read.time)
+    )
+
+
 def _as_reply(arrival: Arrival, before: Sequence[Words | None]) -> Arrival:
     earlier = [Said(*it) if it else None for it in before]
     return arrival._replace(source=as_reply(arrival.source, earlier))
@@ -273,8 +314,9 @@ def _as_reply(arrival: Arrival, before: Sequence[Words | None]) -> Arrival:
 
 def _may_have_filled(turn: Sent, hole: Place) -> bool:
     """Whether the turn, by its own time, was said just before the erased source was logged."""
-    is_dated = turn.timing in ("own", "automatic")
-    return is_dated and 0 <= hole.recorded_at - turn.time.earliest <= _PROMPTLY
+    if turn.time is None or turn.timing not in ("own", "automatic"):
+        return False
+    return 0 <= hole.recorded_at - turn.time.earliest <= _PROMPTLY
 
 
 def _sent(turns: Iterable[Turn]) -> list[Sent]:
