@@ -1,7 +1,7 @@
 """Keeps things that grow, such as a thread's list of turns, from one transaction to the next.
 
 Each is lent to one thread at a time, which may change it, and must itself check that it is current.
-All of a ledger's are dropped once anything has been erased from it.
+All of a ledger's go when the values of `kept` do: after an erasure, or a rebuild.
 """
 
 import os
@@ -28,7 +28,7 @@ _Item = TypeVar("_Item", bound=Sized)
 
 
 class _Stock:
-    """What is not on loan, the stalest first. It was all read since the erasure `era`."""
+    """What is not on loan, the stalest first. It lasts as long as the kept values of its `era`."""
 
     def __init__(self, era: object) -> None:
         self.era = era
@@ -55,11 +55,12 @@ def borrowed(prefix: Prefix, key: Hashable, new: Callable[[], _Item]) -> Iterato
 
     It is kept again after the block, unless that raises.
     """
-    from claimledger.ledger.read.threads import last_erasure
-
-    caches, era = kept_by(prefix.connection), last_erasure(prefix)
+    if prefix.head is None:
+        yield new()
+        return
+    caches, era = kept_by(prefix.connection), prefix.head.kept
     stock: _Stock | None = caches.get((_Stock, prefix.ledger_id))
-    if stock is None or stock.era != era:
+    if stock is None or stock.era is not era:
         stock = caches[_Stock, prefix.ledger_id] = _Stock(era)
     with _lock:
         item = stock.take((prefix.home, key))

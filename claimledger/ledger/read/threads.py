@@ -3,20 +3,19 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, bindparam, func, select, text, union_all
+from sqlalchemy import BigInteger, bindparam, func, select, union_all
 
 from claimledger.ledger.db.prefix import (
     AMONG,
     POSITION,
     Prefix,
-    in_ledger_by_index,
     indexed,
     lookup,
     ours,
     written,
 )
 from claimledger.ledger.db.prepared import Prepared, Row
-from claimledger.ledger.db.schema import OF_A_RARE_KIND, claims, entries, erased, sources
+from claimledger.ledger.db.schema import claims, entries, erased, sources
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.passages import decode_sources
 from claimledger.ledger.read.sources import has_name_in_range, name_range
@@ -67,12 +66,6 @@ _ERASED_BEFORE = (
 _ERASED_AROUND = Prepared(
     union_all(_ERASED_BEFORE.subquery().select(), _ERASED.where(erased.c.number > _ENTRY))
 )
-_NEWEST_ERASURE = Prepared(
-    select(entries.c.leaf)
-    .where(in_ledger_by_index(entries), text(OF_A_RARE_KIND), text("kind = 'erasure'"))
-    .order_by(entries.c.number.desc())
-    .limit(1)
-)
 _OF_SOURCES = (ours(erased), erased.c.kind == "source")
 _TAKEN_AFTER = select(erased.c.number).where(*_OF_SOURCES, erased.c.erasure > bindparam("entry"))
 _LAST_ERASURE = select(func.max(erased.c.erasure)).where(*_OF_SOURCES)
@@ -101,10 +94,6 @@ def sources_of_thread(prefix: Prefix, thread: str, since: int, length: int) -> l
     return sorted(prefix.fetch(query, entry=since, **name_range(f"{thread}#")))
 
 
-def last_erasure(prefix: Prefix) -> object:
-    return prefix.fetch(_NEWEST_ERASURE)
-
-
 def source_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, RecordedSource]:
     """By entry, the body of each of these sources and when it was recorded."""
     rows = prefix.fetch_among(_BODIES, list(numbers))
@@ -114,11 +103,15 @@ def source_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, RecordedS
 
 def corrected_among(prefix: Prefix, numbers: Collection[int]) -> set[int]:
     """Those of these sources that have been retracted, or have had a claim retracted."""
+    if not prefix.may_have("retraction"):
+        return set()
     return {source for (source,) in prefix.fetch_among(_CORRECTED, numbers)}
 
 
 def erased_sources(prefix: Prefix, entry: int, most_before: int) -> list[ErasedSource]:
     """The erased sources after `entry`, and up to `most_before` before it, in order of entry."""
+    if not prefix.may_have("erasure"):
+        return []
     rows = prefix.fetch(_ERASED_AROUND, entry=entry, most=most_before)
     return sorted(map(ErasedSource._make, rows))
 
