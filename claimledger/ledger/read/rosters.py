@@ -5,14 +5,17 @@ It has nothing that a later entry can change, but for an erasure, after which al
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import filterfalse
 from typing import NamedTuple
 
 from claimledger.ledger.db.loans import MOST_BYTES, borrowed
 from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.read.threads import source_bodies, sources_of_thread
+from claimledger.model.sources import Source
 
 # About how many bytes a turn takes when it is listed, and again when it is read, before its text.
 _TURN_BYTES = 500
@@ -33,6 +36,10 @@ class Words(NamedTuple):
         """Whether it is like "Yes." or "Go on", which anyone says more than once."""
         text = self.text
         return len(text) <= 20 and len(text.split()) <= 2 and not any(map(str.isdigit, text))
+
+
+def words_of(source: Source | SourceBody) -> Words:
+    return Words(source.text or "", source.speaker, source.origin)
 
 
 class ListedTurn(NamedTuple):
@@ -76,11 +83,13 @@ class Roster:
         self.read: dict[int, ReadTurn] = {}
         self.saying: dict[Words | None, list[int]] = defaultdict(list)
         self._characters = 0
+        self._expected: dict[bytes, Source] = {}
 
     @property
     def size(self) -> int:
         """Roughly, in bytes."""
-        return _TURN_BYTES * (len(self.turns) + len(self.read)) + self._characters
+        expected = sum(_TURN_BYTES + len(it.text or "") for it in self._expected.values())
+        return _TURN_BYTES * (len(self.turns) + len(self.read)) + self._characters + expected
 
     def catch_up(self, prefix: Prefix) -> None:
         """List the turns that have been logged since it last looked."""
@@ -90,10 +99,20 @@ class Roster:
         if self.last and (not rows or rows.pop(0)[:2] != self.last):
             self._empty()
             rows = sources_of_thread(prefix, self._thread, 0, 0)
-        for entry, leaf, name, time in rows:
+        for entry, leaf, recorded_at, source_id, name, time in rows:
             self.last = entry, leaf
             if place := _PLACE.fullmatch(name, len(self._thread) + 1):
                 self._add(ListedTurn(entry, name, int(place[1]) if place[1] else None, time))
+                if source := self._expected.get(source_id):
+                    encoded = source.time.encode() if source.time else None
+                    self._note(
+                        len(self.turns) - 1, ReadTurn(words_of(source), encoded, recorded_at)
+                    )
+        self._expected = {}
+
+    def expect(self, sources: Iterable[Source]) -> None:
+        """Note what is about to be logged, so that it need not be read back if it is."""
+        self._expected = {bytes.fromhex(source.id): source for source in sources}
 
     def _add(self, turn: ListedTurn) -> None:
         self.labelled[turn.name].append(len(self.turns))
@@ -103,14 +122,16 @@ class Roster:
             self.numbered.append(turn)
             self.highest_number = max(self.highest_number, turn.number)
 
-    def load(self, prefix: Prefix, indices: Collection[int]) -> None:
+    def load(self, prefix: Prefix, indices: Iterable[int]) -> None:
         """Read those of these turns that it has not read yet."""
-        wanted = {self.turns[it].entry: it for it in set(indices).difference(self.read)}
+        wanted = {self.turns[it].entry: it for it in filterfalse(self.read.__contains__, indices)}
         for entry, (body, recorded_at) in source_bodies(prefix, wanted).items():
-            words = Words(body.text or "", body.speaker, body.origin)
-            self.read[wanted[entry]] = ReadTurn(words, body.time, recorded_at)
-            self.saying[words].append(wanted[entry])
-            self._characters += len(words.text)
+            self._note(wanted[entry], ReadTurn(words_of(body), body.time, recorded_at))
+
+    def _note(self, index: int, turn: ReadTurn) -> None:
+        self.read[index] = turn
+        self.saying[turn.words].append(index)
+        self._characters += len(turn.words.text)
 
 
 @contextmanager

@@ -27,7 +27,8 @@ _ENTRY = bindparam("entry", type_=BigInteger)
 _TEXTS = select(
     sources.c.number,
     lookup(entries.c.leaf, entries, sources.c.number),
-    *sources.c["name", "time"],
+    lookup(entries.c.recorded_at, entries, sources.c.number),
+    *sources.c["id", "name", "time"],
 ).where(written(sources), sources.c.has_text)
 _BY_ENTRY = Prepared(
     lambda dialect: _TEXTS.where(ours(sources), sources.c.number >= _ENTRY).where(
@@ -85,9 +86,10 @@ class ErasedSource(NamedTuple):
 
 
 def sources_of_thread(prefix: Prefix, thread: str, since: int, length: int) -> list[Row]:
-    """The entry, leaf, name and time of each text that is named for a thread, from entry `since`.
+    """The texts that are named for a thread, from entry `since` on.
 
-    `length` is about how many the thread has before that, which helps to choose the quicker way.
+    A row has the entry, its leaf, when it was recorded, and the source's id, name and time.
+    `length` is about how many the thread has before `since`, by which the quicker way is chosen.
     """
     is_near = prefix.is_restricted or prefix.position - since < length + _FEW_ENTRIES
     query = _BY_ENTRY if is_near else _BY_NAME

@@ -4,7 +4,7 @@ This decides stored bytes: see `vocabulary`.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import select
 
@@ -22,7 +22,13 @@ _TOTAL = Prepared(
 
 def count_passages(prefix: Prefix) -> int:
     """How many ordinals the prefix's sections have in all, whatever its position."""
-    return sum(upto for section in sections_of(prefix) for (upto,) in section.fetch(_TOTAL))
+    return sum(totals_of(sections_of(prefix)))
+
+
+def totals_of(sections: Sequence[Prefix]) -> list[int]:
+    """How many ordinals each of these sections has, in one round trip."""
+    asked = [section.ask(_TOTAL) for section in sections]
+    return [sum(upto for (upto,) in rows()) for rows in asked]
 
 
 def sections_of(prefix: Prefix) -> list[Prefix]:
@@ -40,7 +46,7 @@ def by_section(scopes: Mapping[int, int | None]) -> dict[int, list[int]]:
 
 
 def index_texts(prefix: Prefix, logged: Mapping[int, Source]) -> None:
-    """Add new sources, given by entry, to the index of the prefix's one section."""
+    """Add new sources, given by entry, to the index of each section that the prefix files in."""
     add_passages(prefix, {number: passages_in(source.text) for number, source in logged.items()})
 
 
@@ -49,17 +55,21 @@ def passages_in(text: str | None) -> int:
 
 
 def add_passages(prefix: Prefix, counts: Mapping[int, int]) -> None:
-    """Give each of these sources so many ordinals, and pack any block that they fill."""
+    """Give each of these sources so many ordinals, and pack any block that they fill.
+
+    This is done in each section that the prefix files in.
+    """
     if not any(counts.values()):
         return
-    before = total = count_passages(prefix)
-    rows = []
-    for number, count in counts.items():
-        if count:
-            total += count
-            rows.append({"source": number, "upto": total})
-    prefix.insert(passages, rows)
-    if before // BLOCK != total // BLOCK:
-        from claimledger.ledger.textindex.blocks import pack_blocks
+    sections = list(map(prefix.section, prefix.filing))
+    for section, before in zip(sections, totals_of(sections), strict=True):
+        total, rows = before, []
+        for number, count in counts.items():
+            if count:
+                total += count
+                rows.append((prefix.ledger_id, number, total))
+        section.load(passages, rows)
+        if before // BLOCK != total // BLOCK:
+            from claimledger.ledger.textindex.blocks import pack_blocks
 
-        pack_blocks(prefix, before - before % BLOCK, total)
+            pack_blocks(section, before - before % BLOCK, total)

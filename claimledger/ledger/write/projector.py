@@ -130,8 +130,8 @@ class Projector:
         if erasable := [*logged, *(it for it in claims if it[1].retention)]:
             index_for_erasure(prefix, erasable, parts)
         # After the definitions, which have the zone.
-        for section in prefix.filing if self._with_texts else ():
-            index_texts(prefix.section(section), found)
+        if self._with_texts:
+            index_texts(prefix, found)
         for number, body in logged:
             if isinstance(body, SourceBody) and body.snapshot:
                 self._snapshots.append(number)

@@ -55,7 +55,8 @@ class _Call:
         name, turns, self._position = self.said.thread, self.said.turns, prefix.position
         with roster_of(prefix.local, name) as roster:
             self.growth: Growth = Thread(prefix.local, name, roster, len(turns)).growth(turns)
-        self.arrivals = [self._named(*it) for it in self.growth.new]
+            self.arrivals = [self._named(*it) for it in self.growth.new]
+            roster.expect(it.source for it in self.arrivals)
 
     def _named(self, name: str, arrival: Arrival) -> Arrival:
         time = arrival.source.time or parse_time(format_instant(self._now), self._zone)

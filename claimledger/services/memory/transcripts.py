@@ -20,10 +20,9 @@ from claimledger.extract.readers.chat.turns import INSTRUCTIONS, Chat, untransla
 from claimledger.extract.readers.records import Record, Remark
 from claimledger.ledger.db.loans import borrowed
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.read.rosters import Words
+from claimledger.ledger.read.rosters import words_of
 from claimledger.model.checks import check_text
 from claimledger.model.names import check_entity, name_key
-from claimledger.model.sources import Source
 from claimledger.results import Entity
 from claimledger.services.ingest.arrivals import Arrival, of_text
 from claimledger.services.memory.alignment import Sent
@@ -147,13 +146,13 @@ class _Reader:
         elif "time" in self._common:
             timing = "call"
         sent = Sent(
-            _words(source),
+            words_of(source),
             is_users=details["origin"] == "user",
             name=None if part.id is None else source.name,
             has_automatic_id=is_automatic(part.id),
             time=source.time,
             timing=timing,
-            former=_words(self._arrival(part.former, None).source) if part.former else None,
+            former=words_of(self._arrival(part.former, None).source) if part.former else None,
         )
         return Turn(part.message, arrival, sent, timing == "own" and not part.has_plain_time)
 
@@ -190,10 +189,6 @@ class _Reader:
                 yield _Part(
                     number, record, own, is_run(fields), has_plain_time(unwrapped(fields)), former
                 )
-
-
-def _words(source: Source) -> Words:
-    return Words(source.text or "", source.speaker, source.origin)
 
 
 def _thread(given: object, named: set[str], user: Entity | None) -> str:
