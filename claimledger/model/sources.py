@@ -7,6 +7,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Mapping
 from datetime import tzinfo
+from functools import cached_property
 
 import msgspec
 
@@ -28,7 +29,7 @@ FRONT_MATTER = re.compile(
 )
 
 
-class Source(msgspec.Struct, frozen=True):
+class Source(msgspec.Struct, frozen=True, dict=True):
     """A text that claims cite, with who gave it and when.
 
     `text` is None for a source that is only a name, cited by claims made through a call.
@@ -72,7 +73,7 @@ class Source(msgspec.Struct, frozen=True):
         del fields["retention"], fields["sha256"]
         return {name: field for name, field in fields.items() if field}
 
-    @property
+    @cached_property
     def id(self) -> str:
         return content_id("source", self.content())
 

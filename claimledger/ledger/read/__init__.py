@@ -6,7 +6,7 @@ Start at `reader`, which loads slots and has the algebra answer `get`, `facts`, 
 Each other module has the queries for the thing that it is named for: the `digest`, `entities`, the
 `log` and its `prov` export, `receipts` and their `circumstances`, the `report`, `rulings`,
 `corrections`, `notes`, the `queue`, `impact`, `sources` with their `source_claims` and `originals`,
-`threads` and `tokens`. `listings` makes a page of any rows.
+`threads` with their `rosters`, and `tokens`. `listings` makes a page of any rows.
 """
 
 from typing import TYPE_CHECKING
