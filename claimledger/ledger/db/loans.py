@@ -55,7 +55,7 @@ def borrowed(prefix: Prefix, key: Hashable, new: Callable[[], _Item]) -> Iterato
 
     It is kept again after the block, unless that raises.
     """
-    if prefix.head is None:
+    if prefix.head is None or prefix.head.kept is None:
         yield new()
         return
     caches, era = kept_by(prefix.connection), prefix.head.kept

@@ -158,9 +158,9 @@ class Thread:
         latest = set(range(max(size - len(turns) - _MARGIN, 0), size))
         if len(latest) == size:
             return latest
-        names = {turn.name for turn in turns if turn.name}
-        times = {turn.time.earliest for turn in turns if turn.time and turn.timing != "now"}
-        return latest.union(*(labelled.get(label, ()) for label in (*names, *times)))
+        labels: set[str | int] = {turn.name for turn in turns if turn.name}
+        labels.update(turn.time.earliest for turn in turns if turn.time and turn.timing != "now")
+        return latest.union(*(labelled.get(label, ()) for label in labels))
 
     def _aligned(
         self, turns: Sequence[Turn], read: set[int]
