@@ -58,7 +58,7 @@ class _Pool(pools.Pool):
         if self._path and self._is_protected:
             # A WAL reader makes two side files. Where it may not, it can still read a file that
             # no writer has open; `reading` notices if one comes.
-            uri = f"{self._path.as_uri()}?{'mode=ro' if _wal_size(self._path) else 'immutable=1'}"
+            uri = f"{self._path.as_uri()}?{'mode=ro' if _has_wal(self._path) else 'immutable=1'}"
         connection = open_handle(uri, self._path)
         try:
             self._files |= {_identity(self._path)}
@@ -113,7 +113,7 @@ class SQLite(Database):
     @contextmanager
     def _reading_protected(self, begin: First[_T]) -> Iterator[_T]:
         """Read a file whose side files cannot be made, and raise if it changed meanwhile."""
-        unlocked = None if _wal_size(self._path) else self._path
+        unlocked = None if _has_wal(self._path) else self._path
         before = unlocked and unlocked.stat().st_mtime_ns
         try:
             with self._connected(begin) as found:
@@ -237,6 +237,14 @@ def _identity(path: Path | None) -> tuple[int, int] | None:
     except OSError:
         return None
     return (found.st_dev, found.st_ino) if found else None
+
+
+def _has_wal(path: Path | None) -> bool:
+    """Whether a WAL with something in it is there, even one that this process may not read."""
+    try:
+        return Path(f"{path}-wal").stat().st_size > 0
+    except OSError:
+        return False
 
 
 def _wal_size(path: Path | None) -> int:
