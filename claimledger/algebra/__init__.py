@@ -10,6 +10,7 @@ checked by `conflicts._covers`, and `Timeline.state_of` sums that up over the ru
     holdings      when each claim holds; `lanes` is its index, and `successions` a short cut
     conflicts     the conflicts at one moment, and the rulings on them
     timeline      what holds and what conflicts, over all of valid time
+    piles         a short cut for one more claim among many that all hold at once
     identity      which names are one entity; `name_similarity` and `name_variants` say which may be
     slots         the timelines under one name and predicate, which is what a ledger loads
     policies      which side of a conflict is preferred; `voices` weighs the evidence for it

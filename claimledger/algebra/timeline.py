@@ -49,12 +49,23 @@ class TimedConflict(NamedTuple):
         """A hash of the conflict's interval and claims, which are all that a ruling would weigh."""
         sides = sorted((s.negated, sorted(c.id for c in s.claims)) for s in self.conflict.sides)
         possible = sorted(claim.id for claim in self.conflict.possible)
-        return content_id("conflict", [list(self.interval), sides, possible])
+        return conflict_id(self.interval, sides, possible)
 
     @property
     def lineage(self) -> str:
         """A hash of the rival values alone, which stays the same while evidence comes and goes."""
-        return content_id("rivals", self.conflict.key)
+        return lineage_of(self.conflict.key)
+
+
+def conflict_id(
+    interval: Interval, sides: Sequence[tuple[bool, list[str]]], possible: list[str]
+) -> str:
+    """A conflict's id. Each side is whether it is a denial, and its claims' ids. All are sorted."""
+    return content_id("conflict", [list(interval), sides, possible])
+
+
+def lineage_of(side_keys: Sequence[object]) -> str:
+    return content_id("rivals", side_keys)
 
 
 class Rectangle(NamedTuple):

@@ -3,7 +3,7 @@
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
@@ -12,15 +12,15 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, select
 
+from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.successions import Term
 from claimledger.algebra.updates import ENDS
-from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, ours
+from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, lookup, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import claims, sources
 from claimledger.ledger.log.bodies.sources import ClaimBody
 from claimledger.ledger.tables.claims import value_key
 from claimledger.ledger.tables.definitions import SOURCE_TRUST
-from claimledger.ledger.tables.judgements import judged_among
 from claimledger.model.formats import FIRST
 from claimledger.model.names import key_and_sex
 from claimledger.model.reserved import is_attribute, is_unreserved_extraction
@@ -34,11 +34,18 @@ _SOURCE_IDS = Prepared(
 _TRUSTS = Prepared(
     select(sources.c.number, SOURCE_TRUST).where(ours(sources), sources.c.number.in_(AMONG))
 )
+_TERM = select(*claims.c["subject_key", "starts", "settles", "number", "value_key"]).where(
+    indexed(claims), live(claims), claims.c.predicate == bindparam("predicate")
+)
 _TERMS = Prepared(
-    select(*claims.c["subject_key", "starts", "settles", "number", "value_key", "source"])
-    .where(indexed(claims), live(claims), claims.c.subject_key.in_(AMONG))
-    .where(claims.c.predicate == bindparam("predicate"))
+    _TERM.add_columns(claims.c.source)
+    .where(claims.c.subject_key.in_(AMONG))
     .order_by(claims.c.subject_key, claims.c.starts)
+)
+_SOME_TERMS = Prepared(
+    _TERM.add_columns(lookup(SOURCE_TRUST, sources, claims.c.source))
+    .where(claims.c.subject_key == bindparam("subject_key"))
+    .limit(bindparam("most"))
 )
 
 
@@ -111,18 +118,21 @@ def _value_key(value_type: ValueType, text: str, version: int) -> str:
 
 
 def read_terms(
-    prefix: Prefix, predicate: str, subject_keys: Collection[str], *, any_judged: bool
-) -> Iterator[tuple[str, list[Term]]]:
-    """Yield each subject's key with its live claims as `Term`s, in order of start.
+    prefix: Prefix, predicate: str, subject_keys: Collection[str]
+) -> dict[str, list[Term]]:
+    """The live claims of each subject that has any, as `Term`s in order of start.
 
-    Only the index is read. A subject is left out if it has no live claims, or if it or any of its
-    values appears in an identity judgement.
+    Only the index is read.
     """
     rows = prefix.fetch_among(_TERMS, subject_keys, predicate=predicate)
     trusts: dict[int, int] = dict(prefix.fetch_among(_TRUSTS, {row[-1] for row in rows}))
-    if any_judged:
-        judged = judged_among(prefix, {*subject_keys, *(row[-2] for row in rows)})
-        judged |= {row[0] for row in rows if row[-2] in judged}
-        rows = [row for row in rows if row[0] not in judged]
-    for key, group in groupby(rows, itemgetter(0)):
-        yield key, [(a, b, n, value, trusts[source]) for _, a, b, n, value, source in group]
+    return {
+        key: [(a, b, n, value, trusts[source]) for _, a, b, n, value, source in group]
+        for key, group in groupby(rows, itemgetter(0))
+    }
+
+
+def ask_terms(prefix: Prefix, key: SlotKey, most: int) -> Callable[[], list[Term]]:
+    """As `read_terms` for one slot, but no more than `most`, and in the way of `Prefix.ask`."""
+    rows = prefix.ask(_SOME_TERMS, subject_key=key.subject_key, predicate=key.predicate, most=most)
+    return lambda: sorted((row[1:] for row in rows()), key=lambda term: term[0] or 0)

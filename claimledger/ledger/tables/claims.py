@@ -4,10 +4,19 @@ This decides stored bytes: `verify` compares them with a replay, so a change nee
 """
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, Select, and_, bindparam, or_, select
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Select,
+    and_,
+    bindparam,
+    literal_column,
+    or_,
+    select,
+)
 
 from claimledger.algebra.slots import SlotKey
 from claimledger.errors import InputError, NotFoundError
@@ -68,6 +77,13 @@ _BY_ID_RANGE = _citing(_WRITTEN, claims.c.id.between(bindparam("least"), bindpar
 _IN_SLOTS = _citing(
     _WRITTEN, claims.c.subject_key.in_(AMONG), claims.c.predicate == bindparam("predicate")
 )
+_SINCE = bindparam("since", type_=BigInteger)
+_LATER = _citing(
+    LIVE,
+    claims.c.subject_key == bindparam("subject_key"),
+    claims.c.predicate == bindparam("predicate"),
+    claims.c.number + literal_column("0") > _SINCE,
+)
 # With no upper bound, so that a write finds those that it has stored itself.
 _LIVE_IDS = Prepared(
     select(claims.c.id, claims.c.number)
@@ -85,7 +101,6 @@ _SLOTS_BY = {
 _SLOTS_BY["predicate"] = Prepared(
     _SLOTS.where(ours(claims), claims.c.number <= POSITION, claims.c.predicate.in_(AMONG))
 )
-_SINCE = bindparam("since", type_=BigInteger)
 _WITHDRAWN = and_(claims.c.retracted > _SINCE, claims.c.retracted <= POSITION)
 _CHANGED = _SLOTS.where(or_(claims.c.number > _SINCE, _WITHDRAWN))
 _ALL_SINCE = Prepared(_CHANGED.where(ours(claims)))
@@ -159,6 +174,12 @@ def claims_in_slots(
 ) -> list[CitedClaim]:
     """The claims, live or not, about these subjects under one predicate."""
     return _cited(prefix, prefix.fetch_among(_IN_SLOTS, set(subject_keys), predicate=predicate))
+
+
+def ask_later_claims(prefix: Prefix, key: SlotKey, position: int) -> Callable[[], list[CitedClaim]]:
+    """A slot's live claims after a position, oldest first, in the way of `Prefix.ask`."""
+    rows = prefix.ask(_LATER, since=position, **key._asdict())
+    return lambda: sorted(_cited(prefix, rows()), key=lambda claim: claim.entry)
 
 
 def claims_numbered(prefix: Prefix, numbers: Sequence[int]) -> list[CitedClaim]:

@@ -6,11 +6,21 @@ Keeping such a slot in the materialised view would make each scope's write pay f
 So from the write that crowds it, it has one row there, a marker, and whoever reads it works it out.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from sqlalchemy import Text, bindparam, distinct, func, select
 
-from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, indexed, lookup, ours, written
+from claimledger.algebra.slots import SlotKey
+from claimledger.ledger.db.prefix import (
+    AMONG,
+    POSITION,
+    Prefix,
+    in_ledger_by_index,
+    indexed,
+    lookup,
+    ours,
+    written,
+)
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import CROWDED, SCOPED, claims, entries, rectangles
 from claimledger.ledger.tables.judgements import judged_among, judgements_reaching
@@ -37,6 +47,20 @@ _SCOPES = func.count(distinct(lookup(entries.c.scope, entries, claims.c.number))
 _OFTEN, _WIDELY = (
     Prepared(_GIVEN.having(it > bindparam("most"))) for it in (func.count(), _SCOPES)
 )
+_EARLIER = claims.alias()
+_FIRST_OF_SCOPE = Prepared(
+    select(claims.c.subject_key)
+    .where(ours(claims), claims.c.number.in_(AMONG))
+    .where(
+        select(_EARLIER.c.number)
+        .where(in_ledger_by_index(_EARLIER), _EARLIER.c.subject_key == claims.c.subject_key)
+        .where(_EARLIER.c.section == lookup(entries.c.scope, entries, claims.c.number))
+        .where(_EARLIER.c.predicate == claims.c.predicate, _EARLIER.c.number + 0 <= claims.c.write)
+        .limit(1)
+        .scalar_subquery()
+        .is_(None)
+    )
+)
 
 
 def marked(prefix: Prefix, predicate: str, subject_keys: Collection[str]) -> set[str]:
@@ -45,20 +69,28 @@ def marked(prefix: Prefix, predicate: str, subject_keys: Collection[str]) -> set
     return {key for (key,) in found}
 
 
-def crowded(prefix: Prefix, predicate: str, subject_keys: Collection[str]) -> set[str]:
+def crowded(
+    prefix: Prefix,
+    predicate: str,
+    subject_keys: Collection[str],
+    grown: Mapping[SlotKey, list[int]],
+) -> set[str]:
     """Those of these subjects whose slots are crowded, for the write that ends at the position.
 
     With them come all the names that were ever linked to one, since those are read together.
+    `grown` has the entries of the claims that the write added to some slots, as for `refresh`.
     """
     if not prefix.has_scopes:
         return set()
     groups = [judgements_reaching(prefix, [key])[1] for key in judged_among(prefix, subject_keys)]
-    names = set(subject_keys).union(*groups)
+    names, scoped = set(subject_keys).union(*groups), prefix.section(SCOPED)
+    given = {"predicate": predicate, "most": MOST_SCOPES}
+    often = scoped.ask_among(_OFTEN, names, **given)
     found = marked(prefix.at(prefix.position - 1), predicate, names)
-    rest, scoped = names - found, prefix.section(SCOPED)
-    for query in (_OFTEN, _WIDELY):
-        rest = {
-            key for (key,) in scoped.fetch_among(query, rest, predicate=predicate, most=MOST_SCOPES)
-        }
-    found |= rest
+    rest = {key for (key,) in often()} - found
+    # Counting a slot's scopes takes reading its entries, which only a new scope makes worth it.
+    added = {key: new for key in rest if (new := grown.get(SlotKey(key, predicate)))}
+    firsts = scoped.fetch_among(_FIRST_OF_SCOPE, [n for each in added.values() for n in each])
+    rest -= added.keys() - {key for (key,) in firsts}
+    found.update(key for (key,) in scoped.fetch_among(_WIDELY, rest, **given))
     return found.union(*(group for group in groups if group & found))

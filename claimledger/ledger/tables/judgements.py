@@ -3,12 +3,12 @@
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 """
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from sqlalchemy import select, text
 
 from claimledger.algebra.identity import Identities
+from claimledger.ledger.db.kept import kept
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, ours, written
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import MARKED, claims, entries, judgements
@@ -29,10 +29,12 @@ _HEADERS = Prepared(
         ours(entries), entries.c.number.in_(AMONG)
     )
 )
-MARKS = select(*claims.c["subject_key", "subject_id", "subject_sex"]).where(
-    indexed(claims), live(claims), text(MARKED), claims.c.subject_key.in_(AMONG)
+_ANY = Prepared(select(judgements.c.number).where(ours(judgements)).limit(1))
+_MARKS = Prepared(
+    select(*claims.c["subject_key", "subject_id", "subject_sex"])
+    .where(indexed(claims), live(claims), text(MARKED), claims.c.subject_key.in_(AMONG))
+    .distinct()
 )
-_MARKS = Prepared(MARKS.distinct())
 
 
 def index_judgement(prefix: Prefix, number: int, body: JudgementBody) -> set[str]:
@@ -73,6 +75,8 @@ def judgements_reaching(prefix: Prefix, keys: Iterable[str]) -> tuple[list[Judge
     seen: set[int] = set()
     reached: set[str] = set()
     fresh = set(keys)
+    if not _may_have_any(prefix):
+        return found, fresh
     while fresh:
         reached |= fresh
         numbers = [n for n, _ in prefix.fetch_among(_NAMING, fresh) if n not in seen]
@@ -86,15 +90,36 @@ def judgements_reaching(prefix: Prefix, keys: Iterable[str]) -> tuple[list[Judge
 
 def judged_among(prefix: Prefix, keys: Collection[str]) -> set[str]:
     """Those of these name keys that appear in any identity judgement."""
-    return {key for _, key in prefix.fetch_among(_NAMING, keys)}
+    return {key for _, key in prefix.fetch_among(_NAMING, keys if _may_have_any(prefix) else ())}
+
+
+def _may_have_any(prefix: Prefix) -> bool:
+    """False only if no name is in any judgement, which seldom takes a query to tell."""
+    return prefix.may_have("judgement") or _has_former_names(prefix, prefix.version)
+
+
+@kept("judgement")
+def _has_former_names(prefix: Prefix, version: int) -> bool:
+    """Whether a ledger with no judgement has rows all the same: see `index_former_names`."""
+    return version > FIRST and bool(prefix.fetch(_ANY))
 
 
 def read_marks(prefix: Prefix, keys: Iterable[str]) -> dict[str, set[Mark]]:
     """The identifiers and sexes with which each of these names is a live claim's subject."""
-    marks = defaultdict(set)
-    for subject_key, *mark in prefix.fetch_among(_MARKS, set(keys)):
-        marks[subject_key].add(Mark(*mark))
-    return dict(marks)
+    return ask_marks(prefix, keys)()
+
+
+def ask_marks(prefix: Prefix, keys: Iterable[str]) -> Callable[[], dict[str, set[Mark]]]:
+    """As `read_marks`, in the way of `Prefix.ask`."""
+    rows = prefix.ask_among(_MARKS, set(keys))
+
+    def marks() -> dict[str, set[Mark]]:
+        found: dict[str, set[Mark]] = {}
+        for subject_key, *mark in rows():
+            found.setdefault(subject_key, set()).add(Mark(*mark))
+        return found
+
+    return marks
 
 
 def read_identities(prefix: Prefix, keys: Collection[str]) -> Identities:

@@ -13,6 +13,7 @@ from sqlalchemy import exists
 from claimledger.algebra.identity import Identities, no_identities
 from claimledger.algebra.slots import Setting, Slot, SlotKey, introduce_outsiders
 from claimledger.algebra.timeline import Timeline
+from claimledger.ledger.db.kept import kept
 from claimledger.ledger.db.prefix import Prefix, batched, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import judgements, rulings
@@ -20,22 +21,20 @@ from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.definitions import PredicateBody
 from claimledger.ledger.tables.claims import claims_in_slots, slots_by, value_key
 from claimledger.ledger.tables.definitions import LATEST
-from claimledger.ledger.tables.judgements import MARKS, judgements_reaching, read_marks
+from claimledger.ledger.tables.judgements import ask_marks, judgements_reaching
 from claimledger.ledger.tables.rulings import read_rulings
 from claimledger.ledger.tables.sources import snapshot_days
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import name_key
 from claimledger.model.predicates import Predicate
 
-_OUTLINE = LATEST.add_columns(
-    exists().where(ours(judgements)),
-    exists().where(ours(rulings)),
+_OUTLINE = Prepared(
+    LATEST.add_columns(exists().where(ours(judgements)), exists().where(ours(rulings)))
 )
-_OUTLINE_AND_MARKS = Prepared(_OUTLINE.add_columns(MARKS.exists()))
 
 
 class Outline(NamedTuple):
-    """A predicate's definition, and whether there are judgements, rulings or marked names to load.
+    """A predicate's definition, and whether there are any judgements or rulings to load.
 
     Most ledgers have none, which saves those queries.
     """
@@ -43,14 +42,17 @@ class Outline(NamedTuple):
     predicate: Predicate
     any_judged: bool
     any_ruled: bool
-    any_marked: bool
 
 
-def read_outline(prefix: Prefix, name: str, subject_keys: Sequence[str] = ("",)) -> Outline:
-    """A predicate's outline, in one query. `any_marked` is about these subjects only."""
-    rows = prefix.fetch_among(_OUTLINE_AND_MARKS, subject_keys, topic="predicate", name=name)
-    number, encoded, any_judged, any_ruled, any_marked = max(rows)
-    return Outline(_predicate(name, number, encoded), any_judged, any_ruled, any_marked)
+def read_outline(prefix: Prefix, name: str) -> Outline:
+    return _outline(prefix, name, prefix.version)
+
+
+@kept("definition", "judgement", "ruling")
+def _outline(prefix: Prefix, name: str, _version: int) -> Outline:
+    """It is kept for each version of the format, since adopting one can link names."""
+    [(number, encoded, *has_any)] = prefix.fetch(_OUTLINE, topic="predicate", name=name)
+    return Outline(_predicate(name, number, encoded), *has_any)
 
 
 @lru_cache(maxsize=1024)
@@ -97,11 +99,11 @@ def _read_under(
 
     If the predicate is `unique`, their timelines also learn of other subjects with the same values.
     """
-    outline = read_outline(prefix, name, subject_keys)
+    outline = read_outline(prefix, name)
     found = _read(prefix, outline, subject_keys, only)
     if outline.predicate.unique:
         others = sharing_values(prefix, found.values())
-        sharers = _read(prefix, outline._replace(any_marked=True), others)
+        sharers = _read(prefix, outline, others)
         introduce_outsiders(timelines_of(found.values()), timelines_of(sharers.values()))
     return found
 
@@ -131,20 +133,20 @@ def _read(
     subject_keys: Collection[str],
     only: Sequence[CitedClaim] | None = None,
 ) -> dict[str, Slot]:
-    predicate, any_judged, any_ruled, any_marked = outline
+    predicate, any_judged, any_ruled = outline
     version = prefix.version
     judged, reached = (
         judgements_reaching(prefix, subject_keys) if any_judged else ([], subject_keys)
     )
+    asked_marks = ask_marks(prefix, reached)
     found = claims_in_slots(prefix, predicate.name, reached) if only is None else only
     if any_judged:
         names = {value_key(claim.value) for claim in found if claim.value.type == "entity"}
         names |= {name_key(text, version) for members in predicate.exclusive for _, text in members}
         judged += judgements_reaching(prefix, names.difference(reached))[0]
     tables = {claim.citation.source for claim in found if claim.in_snapshot}
-    identities = no_identities(version)
-    if judged or any_marked:
-        identities = Identities(read_marks(prefix, reached), judged, version)
+    marks = asked_marks()
+    identities = Identities(marks, judged, version) if judged or marks else no_identities(version)
     setting = Setting(
         predicate,
         identities,

@@ -1,7 +1,8 @@
 """Appending entries, and bringing every derived table up to date with them.
 
 Start at `appender`, which is one write. It hands its entries to the `projector`, which fills the
-tables and has `rectangles` (with `partial_refresh`) update the view and its conflicts.
+tables and has `rectangles` update the view and its conflicts. `partial_refresh`, `last_readings`
+and `piles` spare it the whole of a large slot.
 
 What a write appends is decided in `claims` (with `additions`), `corrections`, `definitions`,
 `receipts` and `embeddings`. `outcomes` is what a finished write reports, with the notes of

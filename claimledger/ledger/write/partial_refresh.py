@@ -39,13 +39,15 @@ from claimledger.model.time import ALWAYS, FOREVER
 from claimledger.model.values import TEMPORAL_TYPES
 
 # A slot with no more claims than this is as quickly refreshed whole.
-SMALL = 64
+SMALL = 32
+# A portion with no more than this is not worth comparing with the whole.
+_FEW = 32
 
 _KEY, _PREDICATE = bindparam("subject_key", type_=Text), bindparam("predicate", type_=Text)
 _FIRST, _LAST = bindparam("first", type_=BigInteger), bindparam("last", type_=BigInteger)
 _NUMBERS = select(claims.c.number).where(indexed(claims))
 _IN_SLOT = _NUMBERS.where(claims.c.subject_key == _KEY, claims.c.predicate == _PREDICATE)
-_BEYOND = Prepared(_IN_SLOT.where(written(claims)).limit(1).offset(bindparam("small")))
+_BEYOND = Prepared(_IN_SLOT.where(written(claims)).limit(1).offset(bindparam("size")))
 _UNPLACED = Prepared(_IN_SLOT.where(live(claims), claims.c.starts.is_(None)).limit(1))
 _STARTING = Prepared(_IN_SLOT.where(live(claims), claims.c.starts.between(_FIRST, _LAST)))
 # The predicate is only a filter here, so that the query keeps to the index by value.
@@ -89,10 +91,6 @@ class Portion(NamedTuple):
     until: int
 
 
-def is_large(prefix: Prefix, key: SlotKey) -> bool:
-    return bool(prefix.fetch(_BEYOND, small=SMALL, **key._asdict()))
-
-
 def read_portion(
     prefix: Prefix, key: SlotKey, predicate: Predicate, added: list[int]
 ) -> Portion | None:
@@ -114,6 +112,9 @@ def read_portion(
         found, until = [repeated, *new], ALWAYS
     elif bearing := _bearing_on(prefix, key, predicate, new):
         rows, until = bearing
+        # A portion is worked out twice, so half the slot is as much work as the whole.
+        if len(rows) > _FEW and not prefix.fetch(_BEYOND, size=2 * len(rows), **key._asdict()):
+            return None
         found = claims_numbered(prefix, [number for (number,) in rows])
     else:
         return None

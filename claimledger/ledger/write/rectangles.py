@@ -10,14 +10,16 @@ from typing import Any, NamedTuple
 from sqlalchemy import Select, Table, bindparam, or_, select
 
 from claimledger.algebra.holdings import have_same_rules
+from claimledger.algebra.piles import PiledConflict
 from claimledger.algebra.slots import Slot, SlotKey
-from claimledger.algebra.successions import has_successions, rectangles_of
-from claimledger.algebra.timeline import Rectangle, Timeline
+from claimledger.algebra.successions import Term, has_successions, rectangles_of
+from claimledger.algebra.timeline import Rectangle, TimedConflict, Timeline
 from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, ours
-from claimledger.ledger.db.prepared import Prepared, Row
-from claimledger.ledger.tables.claim_rows import read_terms
+from claimledger.ledger.db.prepared import Asked, Prepared, Row
+from claimledger.ledger.tables.claim_rows import ask_terms, read_terms
 from claimledger.ledger.tables.crowds import MARKER, crowded, marked
+from claimledger.ledger.tables.judgements import judged_among
 from claimledger.ledger.tables.slots import (
     Outline,
     by_predicate,
@@ -26,8 +28,10 @@ from claimledger.ledger.tables.slots import (
     sharing_values,
     timelines_of,
 )
+from claimledger.ledger.write import partial_refresh
 from claimledger.ledger.write.last_readings import Tail, read_tail
-from claimledger.ledger.write.partial_refresh import is_large, read_portion
+from claimledger.ledger.write.partial_refresh import Portion, read_portion
+from claimledger.ledger.write.piles import Growth, grow_afresh, grow_kept
 from claimledger.model.formats import FIRST
 
 
@@ -39,6 +43,10 @@ class _StoredConflict(NamedTuple):
     valid_to: int
     id: bytes
     lineage: bytes
+
+    @classmethod
+    def of(cls, subject_key: str, it: TimedConflict | PiledConflict) -> "_StoredConflict":
+        return cls(subject_key, *it.interval, bytes.fromhex(it.id), bytes.fromhex(it.lineage))
 
     def overlaps(self, other: "_StoredConflict") -> bool:
         return self.valid_from < other.valid_to and other.valid_from < self.valid_to
@@ -65,10 +73,7 @@ class _Content(NamedTuple):
             key, shapes = timeline.entity.key, timeline.rectangles()
             content.shapes.update([(key, *shape) for shape in shapes])
             if any(shape.status in ("contested", "decided") for shape in shapes):
-                content.conflicts.update(
-                    _StoredConflict(key, *c.interval, bytes.fromhex(c.id), bytes.fromhex(c.lineage))
-                    for c in timeline.conflicts
-                )
+                content.conflicts.update(_StoredConflict.of(key, it) for it in timeline.conflicts)
         return content
 
     def without(self, other: "_Content") -> "_Content":
@@ -117,56 +122,71 @@ def refresh(prefix: Prefix, keys: Collection[SlotKey], grown: Mapping[SlotKey, l
     `grown` maps a slot that only gained claims to their entry numbers. Such a slot can often be
     refreshed in part.
     """
+    most = partial_refresh.SMALL
+    asked = {key: ask_terms(prefix, key, most + 1) for key in grown}
     crowds = {
         SlotKey(key, name)
         for name, subject_keys in (by_predicate(keys) if prefix.has_scopes else ())
-        for key in crowded(prefix, name, subject_keys)
+        for key in crowded(prefix, name, subject_keys, grown)
     }
-    rest = [
-        key
-        for key in keys
-        if key in crowds or key not in grown or not _refresh_portion(prefix, key, grown[key])
-    ]
+    small: dict[SlotKey, list[Term]] = {}
+    refreshed = set()
+    for key, terms in [(key, ask()) for key, ask in asked.items()]:
+        if len(terms) <= most:
+            small[key] = terms
+        elif key not in crowds and _refresh_large(prefix, key, grown[key], terms):
+            refreshed.add(key)
+    rest = [key for key in keys if key not in refreshed]
     done: set[SlotKey] = set()
     for name, subject_keys in by_predicate(rest):
         outline = read_outline(prefix, name)
         if outline.predicate.unique:  # a value given to one subject bears on all that have it
             slots = read_slots(prefix, [SlotKey(key, name) for key in subject_keys]).values()
             subject_keys = sorted({*subject_keys, *sharing_values(prefix, slots)})
-            crowds.update(SlotKey(key, name) for key in crowded(prefix, name, subject_keys))
+            crowds.update(SlotKey(key, name) for key in crowded(prefix, name, subject_keys, grown))
         if done:
             subject_keys = [key for key in subject_keys if (key, name) not in done]
         subject_keys = [key for key in subject_keys if (key, name) not in crowds]
         if not subject_keys:
             continue
-        names, wanted = _derive(prefix, outline, subject_keys)
+        # Asked first, so that they share a round trip with whatever else is needed.
+        held = _ask_held(prefix, name, subject_keys)
+        names, wanted = _derive(prefix, outline, subject_keys, small)
         if outline.any_judged or outline.predicate.unique:  # then a later batch may name them too
             done.update(SlotKey(key, name) for key in names)
-        shapes = prefix.fetch_among(_ALL_SHAPES, names, predicate=name)
-        conflicts = prefix.fetch_among(_ALL_CONFLICTS, names, predicate=name) if shapes else []
+        linked = _ask_held(prefix, name, names.difference(subject_keys))
+        shapes, conflicts = (own() + theirs() for own, theirs in zip(held, linked, strict=True))
         _update_rectangles(prefix, name, shapes, wanted.shapes)
         _update_conflicts(prefix, name, conflicts, wanted.conflicts)
     for name, subject_keys in by_predicate(crowds):
         _mark(prefix, name, subject_keys)
 
 
+def _ask_held(prefix: Prefix, predicate: str, subject_keys: Collection[str]) -> list[Asked]:
+    """Ask for the rectangles, and the conflicts, that these slots had when the write began."""
+    queries = (_ALL_SHAPES, _ALL_CONFLICTS)
+    return [prefix.ask_among(query, subject_keys, predicate=predicate) for query in queries]
+
+
 def _mark(prefix: Prefix, predicate: str, subject_keys: list[str]) -> None:
     """Put a marker in place of the rows of each of these crowded slots that has none yet."""
     names = set(subject_keys) - marked(prefix.at(prefix.position - 1), predicate, subject_keys)
-    shapes = prefix.fetch_among(_ALL_SHAPES, names, predicate=predicate)
-    _update_rectangles(prefix, predicate, shapes, {(name, *MARKER) for name in names})
-    conflicts = prefix.fetch_among(_ALL_CONFLICTS, names, predicate=predicate)
-    _update_conflicts(prefix, predicate, conflicts, set())
+    shapes, conflicts = _ask_held(prefix, predicate, names)
+    _update_rectangles(prefix, predicate, shapes(), {(name, *MARKER) for name in names})
+    _update_conflicts(prefix, predicate, conflicts(), set())
 
 
-def _derive(prefix: Prefix, outline: Outline, keys: list[str]) -> tuple[set[str], _Content]:
+def _derive(
+    prefix: Prefix, outline: Outline, keys: list[str], at_hand: Mapping[SlotKey, list[Term]]
+) -> tuple[set[str], _Content]:
     """Compute the rectangles and conflicts that these subjects should now have under a predicate.
 
-    Returns the subjects' keys with those of all linked names, and then that content.
+    Returns the subjects' keys with those of all linked names, and then that content. The terms of
+    some slots may be `at_hand`.
     """
     name, rest, shapes = outline.predicate.name, set(keys), []
     if has_successions(outline.predicate) and have_same_rules(prefix.version, FIRST):
-        for key, terms in read_terms(prefix, name, keys, any_judged=outline.any_judged):
+        for key, terms in _unjudged_terms(prefix, outline, keys, at_hand).items():
             if found := rectangles_of(terms):
                 shapes += [(key, *shape) for shape in found]
                 rest.remove(key)
@@ -176,48 +196,77 @@ def _derive(prefix: Prefix, outline: Outline, keys: list[str]) -> tuple[set[str]
     return {*keys, *(key for slot in slots for key in slot.subject_keys)}, content
 
 
-def _refresh_portion(prefix: Prefix, key: SlotKey, added: list[int]) -> bool:
-    """Refresh a large slot by loading only the portion that the added claims can affect.
+def _unjudged_terms(
+    prefix: Prefix, outline: Outline, keys: list[str], at_hand: Mapping[SlotKey, list[Term]]
+) -> dict[str, list[Term]]:
+    """The terms of each subject, unless it or one of its values is in an identity judgement."""
+    name = outline.predicate.name
+    found = {key: it for key in keys if at_hand and (it := at_hand.get(SlotKey(key, name)))}
+    found |= read_terms(prefix, name, [key for key in keys if key not in found])
+    if not outline.any_judged:
+        return found
+    names = {key: {key, *(str(term[3]) for term in terms)} for key, terms in found.items()}
+    judged = judged_among(prefix, set().union(*names.values()))
+    return {key: terms for key, terms in found.items() if judged.isdisjoint(names[key])}
+
+
+def _refresh_large(prefix: Prefix, key: SlotKey, added: list[int], some: list[Term]) -> bool:
+    """Refresh a large slot, given `some` of its terms, in just what the added claims can affect.
 
     Returns False, having changed nothing, if the whole slot must be refreshed.
     """
-    if not is_large(prefix, key):
-        return False
     outline = read_outline(prefix, key.predicate)
     if outline.predicate.sampled:
         if tail := read_tail(prefix, key, outline, added):
             _refresh_tail(prefix, key, tail)
         return tail is not None
-    portion = read_portion(prefix, key, outline.predicate, added)
-    if portion is None:
-        return False
+    if not (growth := grow_kept(prefix, key, outline, added)):
+        portion = read_portion(prefix, key, outline.predicate, added)
+        if portion and _refresh_portion(prefix, key, portion):
+            return True
+    if growth := growth or grow_afresh(prefix, key, outline, added, [term[2] for term in some]):
+        _refresh_pile(prefix, key, growth)
+    return growth is not None
+
+
+def _refresh_portion(prefix: Prefix, key: SlotKey, portion: Portion) -> bool:
     before, after = _Content.of([portion.before]), _Content.of([portion.after])
     stale, fresh = before.without(after), after.without(before)
     if any(valid_to > portion.until for _, _, valid_to, *_ in stale.shapes | fresh.shapes):
         return False
     names, name = [key.subject_key], key.predicate
-    shapes = [
-        row
-        for shape in stale.shapes
-        for _, start, _, claim, *_ in [shape]
-        for row in prefix.fetch_among(
-            _ONE_SHAPE, names, predicate=name, valid_from=start, claim=claim
-        )
-        if row[:-1] == shape
+    asked = [
+        prefix.ask_among(_ONE_CONFLICT, names, predicate=name, valid_from=it.valid_from, id=it.id)
+        for it in stale.conflicts
     ]
-    conflicts = [
-        row
-        for each in stale.conflicts
-        for row in prefix.fetch_among(
-            _ONE_CONFLICT, names, predicate=name, valid_from=each.valid_from, id=each.id
-        )
-    ]
+    shapes, conflicts = _rows_of(prefix, key, stale.shapes), [it for rows in asked for it in rows()]
     # A row that is not as the portion would have it is shaped by some claim outside.
     if (len(shapes), len(conflicts)) != (len(stale.shapes), len(stale.conflicts)):
         return False
     _update_rectangles(prefix, name, shapes, fresh.shapes)
     _update_conflicts(prefix, name, conflicts, fresh.conflicts)
     return True
+
+
+def _refresh_pile(prefix: Prefix, key: SlotKey, growth: Growth) -> None:
+    subject, name = key
+    conflicts = prefix.ask_among(_LATE_CONFLICTS, [subject], predicate=name, since=growth.since)
+    before, after = (
+        {(subject, *it) for it in line.rectangles()} for line in (growth.before, growth.after)
+    )
+    _update_rectangles(prefix, name, _rows_of(prefix, key, before - after), after - before)
+    wanted = {_StoredConflict.of(subject, conflict) for conflict in growth.conflicts}
+    _update_conflicts(prefix, name, conflicts(), wanted)
+
+
+def _rows_of(prefix: Prefix, key: SlotKey, shapes: set[Row]) -> list[Row]:
+    """The rows of those of a slot's shapes that were open when the write began."""
+    names, name = [key.subject_key], key.predicate
+    asked = [
+        prefix.ask_among(_ONE_SHAPE, names, predicate=name, valid_from=start, claim=claim)
+        for start, claim in {(start, claim) for _, start, _, claim, *_ in shapes}
+    ]
+    return [row for rows in asked for row in rows() if row[:-1] in shapes]
 
 
 def _refresh_tail(prefix: Prefix, key: SlotKey, tail: Tail) -> None:

@@ -61,6 +61,7 @@ def view_of(path):
 def without_short_cuts(monkeypatch):
     monkeypatch.setattr(rectangles, "read_portion", lambda *_: None)
     monkeypatch.setattr(rectangles, "read_tail", lambda *_: None)
+    monkeypatch.setattr(rectangles, "grow_afresh", lambda *_: None)
     monkeypatch.setattr(rectangles, "rectangles_of", lambda _: None)
     monkeypatch.setattr(timeline, "condensed", lambda given, by_claim: given)
     monkeypatch.setattr(holdings, "_one_after_another", lambda _: None)
@@ -79,7 +80,7 @@ def test_refreshing_a_portion_of_a_slot_equals_refreshing_it_all(
 ):
     seeds = range(10)
     monkeypatch.setattr(partial_refresh, "SMALL", 3)
-    extended = spy(monkeypatch, rectangles, "_refresh_portion")
+    extended = spy(monkeypatch, rectangles, "_refresh_large")
     with claimledger.open(path := str(tmp_path / "a.db")) as ledger:
         for seed in seeds:
             ledger.define(f"p{seed}", cardinality=cardinality)

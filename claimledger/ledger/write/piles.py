@@ -1,0 +1,136 @@
+"""Adds claims to a slot that is a pile, and keeps it, so that the next write need not load it.
+
+This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
+
+A kept pile is never marked stale. It is used only if the entry at its position is still the one
+that it was made after, and nothing has been logged since that could undo or reinterpret its claims.
+"""
+
+from collections import OrderedDict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from claimledger.algebra.holdings import have_same_rules
+from claimledger.algebra.identity import Node
+from claimledger.algebra.piles import Pile, PiledConflict, may_pile, pile_for
+from claimledger.algebra.slots import SlotKey
+from claimledger.algebra.timeline import Timeline
+from claimledger.ledger.db.prefix import AMONG, Prefix, in_ledger
+from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.schema import entries
+from claimledger.ledger.tables.claims import ask_later_claims, claims_numbered, value_key
+from claimledger.ledger.tables.judgements import ask_marks, judged_among
+from claimledger.ledger.tables.rulings import read_rulings
+from claimledger.ledger.tables.slots import Outline
+from claimledger.model.claims import CitedClaim
+from claimledger.model.formats import FIRST
+from claimledger.model.names import UNMARKED
+from claimledger.model.predicates import Predicate
+from claimledger.model.time import FOREVER
+
+# How many claims a ledger's kept piles may have in all. The newest is kept whatever its size.
+MOST_CLAIMS = 30_000
+_UPSETTING = ("retraction", "erasure", "judgement", "ruling")
+_LEAVES = Prepared(
+    select(entries.c.number, entries.c.leaf).where(in_ledger(entries), entries.c.number.in_(AMONG))
+)
+
+
+class Growth(NamedTuple):
+    """A pile's witnesses `before` and `after` a write, and its conflicts from `since` on."""
+
+    before: Timeline
+    after: Timeline
+    since: int
+    conflicts: Iterable[PiledConflict]
+
+
+class _Kept(NamedTuple):
+    """A pile of `size` claims, as it was after the entry that has this `position` and `leaf`."""
+
+    pile: Pile
+    size: int
+    read_by: tuple[Predicate, int]
+    position: int
+    leaf: bytes | None
+
+
+def grow_kept(prefix: Prefix, key: SlotKey, outline: Outline, added: list[int]) -> Growth | None:
+    """Add the `added` claims (entry numbers) to the slot's kept pile, if it has one that fits."""
+    # It is taken off the shelf, so that a write which fails halfway leaves none.
+    kept = _shelf(prefix).pop(key, None)
+    if not (kept and prefix.head) or kept.read_by != (outline.predicate, prefix.version):
+        return None
+    upset = max(prefix.head.last[kind][0] for kind in _UPSETTING)
+    return _grow(prefix, key, outline, added, kept) if upset < kept.position < added[0] else None
+
+
+def grow_afresh(
+    prefix: Prefix, key: SlotKey, outline: Outline, added: list[int], sample: list[int]
+) -> Growth | None:
+    """As `grow_kept`, for a pile that has to be made from all the slot's claims.
+
+    A `sample` of those is tried first, since most slots are no pile, and show it at once.
+    """
+    predicate, some = outline.predicate, _stated(claims_numbered(prefix, [*{*added, *sample}]))
+    if not (some and have_same_rules(prefix.version, FIRST)):
+        return None
+    trial, pile = (pile_for(some[0], _entity(key), predicate) for _ in range(2))
+    if not (trial and pile and all(may_pile(claim) and trial.add(claim) for claim in some)):
+        return None
+    if outline.any_ruled and read_rulings(prefix, predicate.name, [key.subject_key]):
+        return None
+    return _grow(prefix, key, outline, added, _Kept(pile, 0, (predicate, prefix.version), 0, None))
+
+
+def _grow(
+    prefix: Prefix, key: SlotKey, outline: Outline, added: list[int], kept: _Kept
+) -> Growth | None:
+    ask_leaves = prefix.ask_among(_LEAVES, [kept.position, prefix.position])
+    marks, later = (
+        ask_marks(prefix, [key.subject_key]),
+        ask_later_claims(prefix, key, kept.position),
+    )
+    leaves, claims = dict[int, bytes](ask_leaves()), later()
+    if leaves.get(kept.position) != kept.leaf or marks() or not all(map(may_pile, claims)):
+        return None
+    names = (value_key(claim.value) for claim in claims if claim.value.type == "entity")
+    if outline.any_judged and judged_among(prefix, {key.subject_key, *names}):
+        return None
+    stated = _stated(claims)
+    changes = list(filter(None, map(kept.pile.add, stated)))
+    if len(changes) < len(stated):
+        return None
+    size, position = kept.size + len(stated), prefix.position
+    _keep(prefix, key, kept._replace(size=size, position=position, leaf=leaves[position]))
+    own = [pair for pair in zip(stated, changes, strict=True) if pair[0].entry >= added[0]]
+    old = {it.entry: it for _, change in own for it in change.witnesses if it.entry < added[0]}
+    before, after = (
+        Timeline(_entity(key), [*old.values(), *new], *kept.read_by)
+        for new in ([], [claim for claim, _ in own])
+    )
+    since = min((change.since for _, change in own), default=FOREVER)
+    return Growth(before, after, since, list(kept.pile.conflicts(since)))
+
+
+def _stated(claims: list[CitedClaim]) -> list[CitedClaim]:
+    return [claim for claim in claims if claim.modality == "stated"]
+
+
+def _entity(key: SlotKey) -> Node:
+    return Node(key.subject_key, UNMARKED)
+
+
+def _shelf(prefix: Prefix) -> OrderedDict[SlotKey, _Kept]:
+    """The ledger's kept piles, the oldest first. Only the holder of the writer's lock uses them."""
+    return prefix.head.kept.setdefault(_Kept, OrderedDict()) if prefix.head else OrderedDict()
+
+
+def _keep(prefix: Prefix, key: SlotKey, kept: _Kept) -> None:
+    shelf = _shelf(prefix)
+    size = kept.size + sum(each.size for each in shelf.values())
+    while shelf and size > MOST_CLAIMS:
+        size -= shelf.popitem(last=False)[1].size
+    shelf[key] = kept
