@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, func, select
+from sqlalchemy import Boolean, ColumnElement, bindparam, func, select
 
-from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, lookup, ours, written
+from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, live, lookup, ours, written
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import entries, sources
-from claimledger.ledger.log.passages import decode_sources
-from claimledger.ledger.log.stamps import ACTOR_BODY, actor_name, retractions
+from claimledger.ledger.log.passages import ask_parts, decode_sources
+from claimledger.ledger.log.stamps import ACTOR_BODY, name_in, retractions
 from claimledger.ledger.tables.definitions import SOURCE_TRUST
 from claimledger.ledger.tables.feedback import recorded_times
 from claimledger.ledger.tables.sources import section_named
@@ -29,25 +29,35 @@ class Version(NamedTuple):
 
 
 _VERSIONS = select(*sources.c[Version._fields], sources.c.has_text).where(written(sources))
-_BY_NAME = _VERSIONS.where(indexed(sources), sources.c.name.in_(AMONG))
-_BY_ID = _VERSIONS.where(indexed(sources), sources.c.id.in_(AMONG))
+_WANTED = _VERSIONS.where(
+    indexed(sources), bindparam("retracted_too", type_=Boolean) | live(sources)
+)
+_BY_NAME = Prepared(_WANTED.where(sources.c.name.in_(AMONG)))
+_BY_ID = Prepared(_WANTED.where(sources.c.id.in_(AMONG)))
 _IN_RANGE = Prepared(
     lambda dialect: _VERSIONS.where(indexed(sources), has_name_in_range(sources.c.name, dialect))
 )
-_WHOLE = select(
-    *entries.c["number", "body", "recorded_at", "imported_at", "actor"],
-    ACTOR_BODY.label("actor_body"),
-    lookup(sources.c.id, sources, entries.c.number).label("id"),
-    lookup(SOURCE_TRUST, sources, entries.c.number).label("trust"),
-).where(ours(entries), entries.c.number.in_(AMONG))
+_WHOLE = Prepared(
+    select(
+        *entries.c["number", "body", "recorded_at", "imported_at", "actor"],
+        ACTOR_BODY,
+        lookup(sources.c.id, sources, entries.c.number),
+        lookup(SOURCE_TRUST, sources, entries.c.number),
+    ).where(ours(entries), entries.c.number.in_(AMONG))
+)
 
 
 def versions_named(
-    prefix: Prefix, names: Sequence[str], *, textless: bool = False
+    prefix: Prefix, names: Sequence[str], *, textless: bool = False, retracted: bool = True
 ) -> list[Version]:
-    """The versions of the texts with these names or ids, oldest first; and any `textless` ones."""
+    """The versions of the texts with these names or ids, oldest first; and any `textless` ones.
+
+    Those that were `retracted` can be left out.
+    """
     ids = [bytes.fromhex(name) for name in names if re.fullmatch("[0-9a-f]{32}", name)]
-    return _versions(prefix, {*prefix.among(_BY_NAME, names), *prefix.among(_BY_ID, ids)}, textless)
+    named = prefix.ask_among(_BY_NAME, names, retracted_too=retracted)
+    identified = prefix.ask_among(_BY_ID, ids, retracted_too=retracted)
+    return _versions(prefix, {*named(), *identified()}, textless)
 
 
 def versions_under(prefix: Prefix, start: str, *, textless: bool = False) -> list[Version]:
@@ -80,15 +90,19 @@ def _versions(prefix: Prefix, rows: Iterable[Any], textless: bool) -> list[Versi
 
 def read_versions(prefix: Prefix, versions: Sequence[Version]) -> Iterator[Source]:
     """Each of these versions in full, as a caller is given it."""
-    rows = {row.number: row for row in prefix.among(_WHOLE, [it.number for it in versions])}
-    bodies = decode_sources(prefix, rows.values())
+    numbers = {it.number for it in versions}
+    whole, parts = prefix.ask_among(_WHOLE, numbers), ask_parts(prefix, numbers)
+    rows = {row[0]: row for row in whole()}
+    bodies = decode_sources(prefix, rows.values(), parts)
     withdrawals = retractions(prefix, [it.retracted for it in versions])
     for version in versions:
-        row = rows[version.number]
-        source = bodies[row.number].source()
+        entry, _, recorded_at, imported_at, actor, actor_body, source_id, trust = rows[
+            version.number
+        ]
+        source = bodies[entry].source()
         yield Source(
             name=source.name,
-            source_id=row.id.hex(),
+            source_id=source_id.hex(),
             text=source.text or "",
             time=source.time.text if source.time else None,
             title=source.title,
@@ -96,12 +110,12 @@ def read_versions(prefix: Prefix, versions: Sequence[Version]) -> Iterator[Sourc
             thread=source.thread,
             origin=source.origin,
             kind=source.kind,
-            trust=row.trust,
-            entry=row.number,
-            actor=actor_name(row),
-            recorded_at=format_instant(row.recorded_at),
+            trust=trust,
+            entry=entry,
+            actor=name_in(actor_body, actor),
+            recorded_at=format_instant(recorded_at),
             retraction=withdrawals.get(version.retracted),
-            imported=row.imported_at is not None,
+            imported=imported_at is not None,
             about=source.about,
             tags=FrozenMap(source.tags),
             scope=source.scope,
@@ -114,7 +128,7 @@ def procedure_in_force(prefix: Prefix, name: str, instant: int, *, is_now: bool)
     One starts at its own time or, lacking that, when it was recorded. If the instant `is_now`, all
     that is in the prefix has been recorded, though a fast clock may have dated it later.
     """
-    versions = versions_named(section_named(prefix, name), [name])
+    versions = versions_named(section_named(prefix, name), [name], retracted=not is_now)
     stamps = {number for it in versions for number in (it.number, it.retracted) if number}
     recorded = recorded_times(prefix, stamps)
     if is_now:

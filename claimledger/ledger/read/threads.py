@@ -1,6 +1,6 @@
 """Queries for a conversation: its logged turns, and the erased sources that may have been turns."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sqlalchemy import BigInteger, bindparam, func, select, union_all
@@ -17,7 +17,7 @@ from claimledger.ledger.db.prefix import (
 from claimledger.ledger.db.prepared import Prepared, Row
 from claimledger.ledger.db.schema import claims, entries, erased, sources
 from claimledger.ledger.log.bodies.sources import SourceBody
-from claimledger.ledger.log.passages import decode_sources
+from claimledger.ledger.log.passages import ask_parts, decode_sources
 from claimledger.ledger.read.sources import has_name_in_range, name_range
 
 # To pass over so many of other threads' sources costs less than to look for a thread by its name.
@@ -96,10 +96,11 @@ def sources_of_thread(prefix: Prefix, thread: str, since: int, length: int) -> l
     return sorted(prefix.fetch(query, entry=since, **name_range(f"{thread}#")))
 
 
-def source_bodies(prefix: Prefix, numbers: Iterable[int]) -> dict[int, RecordedSource]:
+def source_bodies(prefix: Prefix, numbers: Collection[int]) -> dict[int, RecordedSource]:
     """By entry, the body of each of these sources and when it was recorded."""
-    rows = prefix.fetch_among(_BODIES, list(numbers))
-    bodies = decode_sources(prefix, rows)
+    asked, parts = prefix.ask_among(_BODIES, numbers), ask_parts(prefix, numbers)
+    rows = asked()
+    bodies = decode_sources(prefix, rows, parts)
     return {number: RecordedSource(bodies[number], recorded_at) for number, _, recorded_at in rows}
 
 

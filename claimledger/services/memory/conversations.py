@@ -91,13 +91,15 @@ def remember(
 
 
 def _instruct(write: Appender, call: _Call) -> list[str]:
-    """Log the thread's system prompt, unless this same text was retracted. Returns any notes."""
+    """Log the thread's system prompt, unless it is in force or was retracted. Returns any notes."""
     name, instructions = f"{call.said.thread}#system", call.said.instructions
     write.date(call.given.get("recorded_at"))
-    versions = versions_named(write.before.local, [name])
-    if versions and all(version.retracted for version in versions):
-        [last] = read_versions(write.before, versions[-1:])
-        if last.text == instructions:
+    local = write.before.local
+    versions = versions_named(local, [name], retracted=False) or versions_named(local, [name])[-1:]
+    if len(versions) == 1:
+        [last] = read_versions(write.before, versions)
+        is_in_force = last.kind == "procedure" and last.time is None
+        if last.text == instructions and (is_in_force or last.retraction):
             return []
     kept = {detail: call.given.get(detail) for detail in ("retention", "recorded_at", "tags")}
     write_procedure(write, name, instructions, kept)

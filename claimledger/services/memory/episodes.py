@@ -62,12 +62,15 @@ def write_procedure(write: Appender, name: object, text: object, details: Detail
     before, instant = write.before.local, _present(write, details.get("recorded_at"))
     fields = {"origin": "agent", **_given(details), "kind": "procedure"}
     source = read_source(name, text, fields, write.zone)
-    live = [each for each in versions_named(before, [source.name]) if not each.retracted]
+    live = versions_named(before, [source.name], retracted=False)
     if others := {each.kind for each in read_versions(before, live)} - {"procedure"}:
         raise InputError(f"{shown(source.name)} names a source of kind {min(others)}; use another")
     start = source.time.earliest if source.time else instant
-    then, current = (
-        procedure_in_force(before, source.name, at, is_now=at == instant) for at in (start, instant)
+    current = procedure_in_force(before, source.name, instant, is_now=True)
+    then = (
+        current
+        if start == instant
+        else procedure_in_force(before, source.name, start, is_now=False)
     )
     additions = Additions(write, lambda _: None)
     if then and then.text == source.text:

@@ -119,7 +119,7 @@ def _supported(
 
 def _occurrences(prefix: Prefix, name: str, quote: str) -> Iterator[tuple[CitedSource, Span]]:
     """Where a source has the quote, newest version first. Any white space matches any other."""
-    versions = [each for each in versions_named(prefix.local, [name]) if not each.retracted]
+    versions = versions_named(prefix.local, [name], retracted=False)
     if not versions:
         raise nothing_to_quote(prefix, name)
     pattern = re.compile(WORD_EDGE + r"\s+".join(map(re.escape, quote.split())) + WORD_EDGE)

@@ -9,7 +9,7 @@ import pytest
 import claimledger
 from claimledger.extract.readers.chat.turns import Chat
 from claimledger.ledger.db import loans
-from claimledger.ledger.read import rosters
+from claimledger.ledger.read import rosters, sources
 from claimledger.services.memory import threads
 from support.threads import Host, talk, texts
 
@@ -187,3 +187,17 @@ def test_it_is_the_same_as_keeping_nothing_and_aligning_with_every_turn(monkeypa
     monkeypatch.setattr(threads.Thread, "_is_all_sent_again", lambda *_: False)
     monkeypatch.setattr(threads.Thread, "_bearing", lambda self, *_: range(len(self._logged)))
     assert _wander(seed) == quick
+
+
+def test_a_system_prompt_costs_no_more_for_having_often_changed(memory, monkeypatch):
+    stamps, recorded_times = [], sources.recorded_times
+
+    def noted(prefix, numbers):
+        stamps.append(len(numbers))
+        return recorded_times(prefix, numbers)
+
+    monkeypatch.setattr(sources, "recorded_times", noted)
+    for day in (1, 2, 3, 4, 4, 4):
+        memory.remember([("system", f"It is day {day}.")], thread="t")
+    assert stamps == [0, 1, 1, 1]
+    assert memory.as_of().procedure("t#system").text == "It is day 4."
