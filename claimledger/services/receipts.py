@@ -88,6 +88,7 @@ def read(
                 ),
                 retention=audit.retention,
                 review=audit.review,
+                uses_index=asked.uses_index,
             )
             outcome = getattr(result, "cause", None) or getattr(result, "status", None)
             receipt = receipt_log.ready_receipt(

@@ -53,6 +53,7 @@ _RUN_OF_X = re.compile(b"x" * 32)
 _RECORD = re.compile(r'\{"entry":([0-9]+)')
 _TEXT = r'"(?:[^"\\]|\\.)*"'
 _IDENTIFIED = re.compile(rf'\{{"name":{_TEXT},"id":{_TEXT}\}}')
+_CANDIDATES = '"candidates":[{'
 _WORD = re.compile(r"""[^\s"'`‘’“”(),;=<>\[\]{}]+""")
 _LETTER, _SIGN = re.compile(r"[^\W\d_]"), re.compile(r"[\d/:@#_|-]")
 
@@ -190,7 +191,7 @@ def _in_receipt(body: ReceiptBody, ordinal: int, text: str) -> Iterator[Trace]:
                 yield from [Trace("scope", value)] if name == "scope" else _like_scopes(value)
         return
     yield from (Trace("entry", number) for number in _RECORD.findall(text))
-    if '"candidates":[{' in text or (text.startswith('{"name":') and _has_candidates(body)):
+    if _CANDIDATES in text or (text.startswith('{"name":') and _has_candidates(body)):
         found = (json.loads(each) for each in _IDENTIFIED.findall(text))
         yield from (of_namesake(each["name"], each["id"]) for each in found)
     if ordinal == FRAME and '"empty_scopes":' in text:
@@ -224,6 +225,14 @@ def _like_scopes(text: str) -> Iterator[Trace]:
 def keys_of(found: Iterable[Collection[Trace]]) -> set[int]:
     """The keys in `schema.traces` for some of an entry's traces."""
     return {it.key for it in set().union(*found)}
+
+
+def keys_of_receipt(body: ReceiptBody, texts: Sequence[str]) -> set[int]:
+    """The keys for all the traces of a new receipt. It reads the items as one text, if it can."""
+    items = "\n".join(texts[FRAME:])
+    if items and _CANDIDATES not in items and not _has_candidates(body):
+        texts = [*texts[:FRAME], items]
+    return keys_of(traces_in(body, texts, 0).values())
 
 
 class Traced(NamedTuple):

@@ -3,7 +3,7 @@
 This decides stored bytes: change it only as `model.formats` says.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -14,11 +14,13 @@ from claimledger.algebra.answers import Viewpoint
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.records import ActionBody, ReceiptBody
 from claimledger.ledger.log.entries import PackedParts
-from claimledger.ledger.log.parcels import packed
+from claimledger.ledger.log.parcels import Quotable, packed
 from claimledger.ledger.read.receipts import claims_in, digest_of, objects_in, read_receipt
 from claimledger.ledger.tables.erased import erased_since
 from claimledger.ledger.tables.quoted import quoted_sources
-from claimledger.ledger.tables.traces import keys_of, traces_in
+from claimledger.ledger.tables.traces import keys_of_receipt
+from claimledger.ledger.textindex.memo import SOURCES, Memo
+from claimledger.ledger.textindex.terms import PASSAGE_LENGTH
 from claimledger.ledger.write.appender import Appender
 from claimledger.model import canonical
 from claimledger.model.checks import check_whole
@@ -40,6 +42,7 @@ class Request(NamedTuple):
     circumstances: Mapping[str, str]
     retention: str | None = None
     review: bool = False
+    uses_index: bool = False
 
 
 class ReadyReceipt(NamedTuple):
@@ -68,7 +71,7 @@ def ready_receipt(
         frame["empty_scopes"] = prefix.empty
     found, viewpoint = objects_in(result), request.viewpoint
     cited = {each["source_id"] for each in found if "source_id" in each and _SHOWS & each.keys()}
-    sources = quoted_sources(prefix, cited)
+    sources = _kept_sources(prefix, cited) if request.uses_index else quoted_sources(prefix, cited)
     body = ReceiptBody(
         operation=request.operation,
         position=viewpoint.position,
@@ -87,9 +90,18 @@ def ready_receipt(
     # But for those of the request, keys keep their order, so that replay gives the very same bytes.
     pieces = map(msgspec.json.encode, [frame, *chain.from_iterable(lists.values())])
     texts = [it.decode() for it in (canonical.encode(request.arguments), *pieces)]
-    traces = keys_of(traces_in(body, texts, 0).values())
-    parts = PackedParts.of(texts, packed(texts, sources), traces)
+    parts = PackedParts.of(texts, packed(texts, sources), keys_of_receipt(body, texts))
     return ReadyReceipt(body, parts, head, prefix.empty)
+
+
+def _kept_sources(prefix: Prefix, ids: Collection[str]) -> dict[str, Quotable]:
+    """As `quoted_sources`, from the memo that a search has just brought up to date."""
+    return Memo(prefix).each(
+        quoted_sources,
+        ids,
+        on=lambda _, source: [(SOURCES, source.name) if source.name else SOURCES],
+        size=lambda source: len(source.text) // PASSAGE_LENGTH,
+    )
 
 
 def log_receipt(write: Appender, receipt: ReadyReceipt) -> int | None:

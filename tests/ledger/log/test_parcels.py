@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from hashlib import sha256
 
 import pytest
@@ -143,6 +144,32 @@ def test_a_receipt_that_a_class_keeps_outlasts_the_source_that_it_quotes(
     clock("2025-06-01T00:00:00Z")
     ledger.expire()
     assert b"weir" not in stored_bytes(db, tmp_path)
+    ledger.verify()
+
+
+def test_a_receipt_names_its_sources_as_they_stand_whatever_was_kept(ledger, open_ledger):
+    def shown(reader):
+        found = reader.search("heron")
+        assert ledger.replay(found.receipt).result == found.to_dict()
+        [receipt] = ledger.as_of().log(limit=1)
+        return list(receipt.body["sources"])
+
+    def written(writer):
+        writer.ingest(TEXTS["plain"], "plain")
+        return [ledger.as_of().log(limit=1, kind="source")[0].number]
+
+    other = open_ledger("default")
+    with suppress(ZeroDivisionError), ledger.transaction():
+        assert written(ledger) == shown(ledger)
+        raise ZeroDivisionError
+    ledger.claim("K", "fee", "$5m", source="bank")
+    first, early = written(other), other.position
+    assert shown(ledger) == first
+    other.retract(source="plain", reason="wrong")
+    assert written(other) == shown(ledger) != first
+    assert shown(ledger.as_of(early, receipts=True)) == first
+    other.erase(source="plain", reason="asked", scrub=False)
+    assert written(other) == shown(ledger)
     ledger.verify()
 
 
