@@ -5,6 +5,8 @@ the threads that came meanwhile, each as that thread's actor and in its scope. N
 until all have been committed.
 """
 
+from __future__ import annotations
+
 import os
 from collections import defaultdict
 from collections.abc import Callable
@@ -17,7 +19,7 @@ from sqlalchemy import Engine
 from claimledger.ledger.db import locks
 from claimledger.ledger.store import Store
 from claimledger.ledger.transactions import is_in_transaction
-from claimledger.ledger.write.appender import Appender
+from claimledger.ledger.write import appender
 
 _T = TypeVar("_T")
 # So that a stream of readers cannot keep the lock from other writers.
@@ -27,7 +29,7 @@ _MOST_WRITES = 64
 _FOLLOWING_SECONDS = 1.0
 
 
-def shared_write(store: Store, work: Callable[[Appender], _T]) -> _T:
+def shared_write(store: Store, work: Callable[[appender.Appender], _T]) -> _T:
     """Do some work in a `Store.own_write`, and return its result once that has been committed.
 
     The work may be done on another thread. If a shared commit fails, for whatever reason, each
@@ -46,7 +48,7 @@ def shared_write(store: Store, work: Callable[[Appender], _T]) -> _T:
 class _Job(Generic[_T]):
     result: _T
 
-    def __init__(self, store: Store, work: Callable[[Appender], _T]) -> None:
+    def __init__(self, store: Store, work: Callable[[appender.Appender], _T]) -> None:
         self.store, self.work = store, work
         self.state: Literal["open", "committed", "failed"] = "open"
 

@@ -31,19 +31,20 @@ def stored_bytes(db, tmp_path):
         with engine_for(db).connect() as connection:
             tables = {it: connection.execute(it.select()).all() for it in metadata.tables.values()}
         plain = repr([tuple(row) for rows in tables.values() for row in rows]).encode()
-        packed = [row.data for row in tables[parcels]]
+        slices = [row.data for row in sorted(tables[parcels])]
     else:
         plain = b"".join(path.read_bytes() for path in tmp_path.glob("test.db*"))
-        packed = [plain, *_parcels_in(tmp_path / "test.db")]
-    return b"".join([plain, *(text for data in packed for text in _inflated(data))]).lower()
+        slices = [plain, *_slices_in(tmp_path / "test.db")]
+    return b"".join([plain, *_inflated(b"".join(slices))]).lower()
 
 
-def _parcels_in(path):
-    """A long one is not in one piece in the file."""
+def _slices_in(path):
+    """The slices of the parcels, in order. They are not next to each other in the file."""
     if not path.exists():
         return []
     with closing(sqlite3.connect(path)) as connection, suppress(sqlite3.OperationalError):
-        return [data for (data,) in connection.execute("SELECT data FROM claimledger_parcels")]
+        rows = connection.execute("SELECT * FROM claimledger_parcels ORDER BY 1, 2, 3")
+        return [row[-1] for row in rows]
     return []
 
 

@@ -36,12 +36,20 @@ def tree_hash(leaves):
 
 def root(sql):
     stored = "SELECT salt, text FROM claimledger_parts WHERE number = :n ORDER BY ordinal"
-    packed = parcels(sql)
+    opened = parcels(sql)
     leaves = [
-        leaf(row._asdict(), packed.get(row.number) or sql(stored, n=row.number))
+        leaf(row._asdict(), opened.get(row.number) or sql(stored, n=row.number))
         for row in sql("SELECT * FROM claimledger_entries ORDER BY number")
     ]
     return tree_hash(leaves).hex()
+
+
+def packed(sql):
+    """By entry, its parcel."""
+    found = {}
+    for number, data in sql("SELECT number, data FROM claimledger_parcels ORDER BY number, slice"):
+        found[number] = found.get(number, b"") + data
+    return found
 
 
 def parcels(sql):
@@ -59,7 +67,7 @@ def parcels(sql):
         return ",".join(f'"{name}":{canonical(it).decode()}' for name, it in shown.items())
 
     found = {}
-    for number, data in sql("SELECT number, data FROM claimledger_parcels"):
+    for number, data in packed(sql).items():
         lines = zlib.decompressobj(zdict=DICTIONARY.encode()).decompress(data[16:]).decode()
         texts = re.sub(r"\x01(\d+(?:,\d+,\d+)?)", fields, lines).split("\n")
         salts = shake_256(data).digest(16 * len(texts))

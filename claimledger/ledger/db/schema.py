@@ -133,7 +133,13 @@ parts = _table(
 )
 
 # A receipt has its parts here instead, until an erasure bears on it: see `log.parcels`.
-parcels = _table("parcels", _key("number", BigInteger), _required("data", LargeBinary), wide=True)
+parcels = _table(
+    "parcels",
+    _key("number", BigInteger),
+    _key("slice", Integer),
+    _required("data", LargeBinary),
+    wide=True,
+)
 
 nodes = _table(
     "nodes", _key("height", SmallInteger), _key("place", BigInteger), _required("hash", LargeBinary)

@@ -9,7 +9,7 @@ from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import Prefix, batched
 from claimledger.ledger.db.prepared import delete_rows
 from claimledger.ledger.log.entries import CommittedText, leaf_of, read_packed, store_parts
-from claimledger.ledger.log.parcels import damaged
+from claimledger.ledger.log.parcels import Parcels, damaged
 from claimledger.ledger.tables.sources import sources_numbered
 from claimledger.ledger.tables.traces import Trace, traced
 
@@ -28,8 +28,8 @@ def unpack(
     ids = [Trace("id", row.id) for row in sources_numbered(prefix, entries).values()]
     unpacked: set[int] = set()
     for batch in batched(sorted({*entries, *(it.number for it in traced(prefix, ids))}), _BATCH):
-        rows = {}
-        for entry in read_packed(prefix, batch):
+        packed, rows = Parcels(prefix, batch), {}
+        for entry in read_packed(prefix, packed):
             number = entry.header.number
             # Its commitments are about to be all that is left of some parts.
             if leaf_of(entry.header, (entry.body, *entry.parts)) != entry.leaf:
@@ -39,6 +39,7 @@ def unpack(
                 for ordinal, part in enumerate(entry.parts, 1)
             ]
         store_parts(prefix, rows)
-        delete_rows(prefix.connection, schema.parcels, [(prefix.ledger_id, it) for it in rows])
+        keys = [row[:-1] for number in rows for row in packed.rows[number]]
+        delete_rows(prefix.connection, schema.parcels, keys)
         unpacked.update(rows)
     return unpacked

@@ -76,7 +76,7 @@ def read_logged(prefix: Prefix, numbers: Collection[int]) -> dict[int, Logged]:
     for (number,) in prefix.fetch_among(_ORDINALS, [it[1] for it in rows if it[2] == "original"]):
         texts[number].append(_bare(""))
     packed = Parcels(prefix, [row[1] for row in rows if may_have_parcel(row)])
-    for number in packed.stored:
+    for number in packed.rows:
         texts[number] = [_bare(text) for text, _ in packed.opened(number)]
     return {
         row[1]: Logged(StoredEntry(Header(*row[:-1]), _bare(row[-1]), tuple(texts[row[1]]), b""))

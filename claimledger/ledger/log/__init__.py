@@ -6,7 +6,7 @@ Start at `entries`, which stores and hashes them. What each kind of entry says i
   `timestamps` and `cosignatures` are what third parties add to one.
 - `positions` finds the position for a time, and `stamps` tells who wrote an entry, when and why.
 - `passages` cuts a source's text into parts, and `kinds` finds the entries of a rare kind.
-- `parcels` packs a receipt's parts in one row, with the `parcel_dictionary`.
+- `parcels` packs all of a receipt's parts together, with the `parcel_dictionary`.
 - `originals` reads and checks the files that are kept in it.
 - `catalog` lists a database's ledgers, and `validation` checks an entry that came from outside.
 """

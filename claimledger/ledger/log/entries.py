@@ -21,7 +21,7 @@ from claimledger.ledger.db.schema import entries, parcels, parts
 from claimledger.ledger.log.bodies import Body, decode_body, kind_of, shapes_in
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.merkle import leaf_hash
-from claimledger.ledger.log.parcels import SALT_BYTES, Parcels, damaged, salts_of
+from claimledger.ledger.log.parcels import SALT_BYTES, Parcels, damaged, rows_of, salts_of
 from claimledger.ledger.log.passages import divided, joined
 from claimledger.model import canonical
 from claimledger.model.formats import FIRST
@@ -181,7 +181,8 @@ def append_entries(
         content = (commitment, salt, data.decode())
         rows.append((prefix.ledger_id, number, version, *rest, leaf, *content, scope))
     prefix.load(entries, rows)
-    prefix.load(parcels, [(prefix.ledger_id, number, it.parcel) for number, it in packed.items()])
+    for number, each in packed.items():
+        prefix.load(parcels, rows_of(prefix, number, each.parcel))
     store_parts(prefix, committed)
 
 
@@ -253,10 +254,9 @@ def read_entries(
                 yield _entry(row, found.get(row[1], ()), packed)
 
 
-def read_packed(prefix: Prefix, numbers: Sequence[int]) -> list[StoredEntry]:
-    """Those of these entries that have a parcel."""
-    packed = Parcels(prefix, numbers)
-    return [_entry(row, (), packed) for row in prefix.fetch_among(_NUMBERED, packed.stored)]
+def read_packed(prefix: Prefix, packed: Parcels) -> list[StoredEntry]:
+    """The entries that have these parcels."""
+    return [_entry(row, (), packed) for row in prefix.fetch_among(_NUMBERED, packed.rows)]
 
 
 def may_have_parcel(row: Row) -> bool:
@@ -267,7 +267,7 @@ def may_have_parcel(row: Row) -> bool:
 def _entry(row: Row, own: Sequence[CommittedText], packed: Parcels) -> StoredEntry:
     version, number, kind, at, imported, ends, actor, scope, *content, leaf = row
     header = Header(version, number, kind, at, imported, bool(ends), actor, scope)
-    if is_packed := number in packed.stored:
+    if is_packed := number in packed.rows:
         if own:  # the parcel would still have whatever was erased from these
             raise damaged(number)
         own = [CommittedText.under(text, salt) for text, salt in packed.opened(number)]

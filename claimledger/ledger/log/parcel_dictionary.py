@@ -33,6 +33,8 @@ DICTIONARY = b"""\
 "trust":50,"actor":"","entry":1,"recorded_at":"20Z","imported":false,"state":"current",
 "succeeded_by":null,"succeeded_at":null,"retraction":null}],"contested":false,"rivals":[],
 "labels":[],"duplicates":[],"title":null,"speaker":null,"thread":null,"time":null,"origin":"agent",
+"unread":[{"id":"1:0-1/","predicate":"likes","citation":{"reason":"speaks of a change of ",
+"time":"20:00Z","speaker":""}]}"value_type":"text","rule":"built-in.","confidence":80,
 "time":1,"omitted":0,"preferences":1,"names":1,"recency":1,"hops":1,"claims":1,"feedback":1,
 "trust":50,"score":0,"routes":{},"tokens":1,"imported":false,"discrepancies":[],"unread":[]}
 {"number":1,"citation":{"source":"","source_id":"","start":0,"end":1,"quote":"","row":null,

@@ -1,4 +1,4 @@
-"""Parcels: all the parts of a receipt in one small row, from which the very same bytes come back.
+"""Parcels: all the parts of a receipt in a few bytes, from which the very same bytes come back.
 
 This decides stored bytes: change it only as `model.formats` says.
 
@@ -13,6 +13,7 @@ stored its parts as rows.
 
 import re
 import zlib
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from hashlib import shake_256
 from secrets import token_bytes
@@ -22,7 +23,7 @@ from sqlalchemy import select
 
 from claimledger.errors import StorageError, VerificationError
 from claimledger.ledger.db.prefix import AMONG, Prefix, in_ledger
-from claimledger.ledger.db.prepared import Prepared
+from claimledger.ledger.db.prepared import Prepared, Row
 from claimledger.ledger.db.schema import entries, parcels
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.log.parcel_dictionary import DICTIONARY
@@ -31,6 +32,8 @@ from claimledger.model import canonical
 
 SALT_BYTES = 16
 _SEED_BYTES = 16
+# SQLite leaves the rest of a page empty if a row does not fit, so longer rows waste up to a half.
+_SLICE_BYTES = 1000
 # JSON escapes control characters, so no part has a line feed, or the start of a reference.
 _REFERENCE = re.compile(r"\x01([0-9]+)(?:,([0-9]+),([0-9]+))?")
 _TEXT, _ID = r'"[^"\\]*(?:\\.[^"\\]*)*"', r'_id":"([0-9a-f]{32})"'
@@ -39,7 +42,9 @@ _REPEATED = re.compile(
     f'"source(?:":{_TEXT},"source{_ID},"start":([0-9]+),"end":([0-9]+),"quote"|{_ID},"text"):{_TEXT}'
 )
 _PARCELS = Prepared(
-    select(parcels.c.number, parcels.c.data).where(in_ledger(parcels), parcels.c.number.in_(AMONG))
+    select(parcels)
+    .where(in_ledger(parcels), parcels.c.number.in_(AMONG))
+    .order_by(parcels.c.number, parcels.c.slice)
 )
 _SOURCES = Prepared(
     select(entries.c.number, entries.c.body).where(in_ledger(entries), entries.c.number.in_(AMONG))
@@ -84,7 +89,7 @@ def packed(texts: Sequence[str], sources: Mapping[str, Quotable]) -> bytes:
         return f"\x01{source.number},{start},{end}" if cited else f"\x01{source.number}"
 
     # Most parcels are small, and zlib's usual tables take as long to clear as to use.
-    compressor = zlib.compressobj(memLevel=5, zdict=DICTIONARY)
+    compressor = zlib.compressobj(memLevel=5, strategy=zlib.Z_FILTERED, zdict=DICTIONARY)
     lines = _REPEATED.sub(referring, "\n".join(texts))
     return token_bytes(_SEED_BYTES) + compressor.compress(lines.encode()) + compressor.flush()
 
@@ -95,6 +100,12 @@ def salts_of(parcel: bytes, count: int) -> list[bytes]:
     return [stream[at : at + SALT_BYTES] for at in range(0, len(stream), SALT_BYTES)]
 
 
+def rows_of(prefix: Prefix, number: int, parcel: bytes) -> list[Row]:
+    """The rows of `schema.parcels` that an entry's parcel is stored in."""
+    starts = enumerate(range(0, len(parcel), _SLICE_BYTES), 1)
+    return [(prefix.ledger_id, number, n, parcel[at : at + _SLICE_BYTES]) for n, at in starts]
+
+
 class Parcels:
     """The parcels of some receipts, each opened on request. They share the sources that they read.
 
@@ -103,13 +114,18 @@ class Parcels:
 
     def __init__(self, prefix: Prefix, numbers: Sequence[int]) -> None:
         self._prefix = prefix
-        self.stored: dict[int, bytes] = dict(prefix.fetch_among(_PARCELS, numbers))
+        # By entry, for those that have a parcel.
+        self.rows: dict[int, list[Row]] = defaultdict(list)
+        for row in prefix.fetch_among(_PARCELS, numbers):
+            self.rows[row[1]].append(row)
         self._sources: dict[int, Quotable] = {}
 
     def opened(self, number: int) -> list[tuple[str, bytes]]:
         """The text and the salt of each part. Raises `VerificationError` if they cannot be had."""
-        parcel = self.stored[number]
         try:
+            parcel = b"".join(row[-1] for row in self.rows[number])
+            if self.rows[number] != rows_of(self._prefix, number, parcel):
+                raise damaged(number)
             lines = _inflated(parcel[_SEED_BYTES:])
             self._read({int(source) for source, _, _ in _REFERENCE.findall(lines)})
             texts = _REFERENCE.sub(self._fields, lines).split("\n")

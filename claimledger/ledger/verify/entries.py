@@ -118,15 +118,12 @@ class Auditor:
         """Raise if the log stops inside a write, or its tables have what the entries do not."""
         if not self._last.ends_write:
             self._fail("is missing: the log stops inside a write")
-        for table, counted in (
-            (entries, self._last.number - self._after),
-            (parts, self._parts),
-            (parcels, self._parcels),
+        for table, count, counted in (
+            (entries, func.count(), self._last.number - self._after),
+            (parts, func.count(), self._parts),
+            (parcels, func.count(parcels.c.number.distinct()), self._parcels),
         ):
-            if (
-                self._prefix.run(select(func.count()).where(self._audited(table))).scalar()
-                != counted
-            ):
+            if self._prefix.run(select(count).where(self._audited(table))).scalar() != counted:
                 raise VerificationError(
                     f"table {table.name} has rows that are no part of the log", table=table.name
                 )

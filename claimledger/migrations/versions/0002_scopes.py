@@ -58,6 +58,7 @@ def upgrade() -> None:
         "claimledger_parcels",
         _key("ledger_id", sa.Integer()),
         _key("number", sa.BigInteger()),
+        _key("slice", sa.Integer()),
         sa.Column("data", sa.LargeBinary, nullable=False),
     )
     op.create_table(

@@ -1,4 +1,4 @@
-"""A receipt's parts in one row: they come back the same, cannot be edited, and can be erased."""
+"""A receipt's parts in a parcel: they come back the same, cannot be edited, and can be erased."""
 
 import json
 import re
@@ -17,6 +17,7 @@ from claimledger.ledger.tables.traces import ids_in
 from support import verifier
 from support.sql import is_postgres, prompt, stored_bytes, unguarded
 
+NOISE = [sha256(bytes([n])).hexdigest()[:20] for n in range(210)]
 PARCELS = "claimledger_parcels"
 # Each has "heron", so that one search finds them all.
 TEXTS = {
@@ -39,18 +40,23 @@ def birds(ledger):
 
 def packed(db):
     with prompt(db) as sql:
-        return {number: bytes(data) for number, data in sql(f"SELECT number, data FROM {PARCELS}")}
+        return verifier.packed(sql)
 
 
 def test_the_dictionary_is_frozen_and_is_that_of_the_manual():
     assert verifier.DICTIONARY.encode() == DICTIONARY
-    assert sha256(DICTIONARY).hexdigest()[:16] == "ee2f80ee4a31af05"
+    assert sha256(DICTIONARY).hexdigest()[:16] == "561b390592aea7b7"
 
 
 def test_each_result_comes_back_the_same_here_to_a_stranger_and_from_an_export(db, birds, tmp_path):
     birds.set_procedure("greet", "Say hello. Then ask about the heron.")
     view = birds.as_of(receipts=True)
-    results = [view.search("heron"), view.procedure("greet"), view.get("\x012,0,1\n", "fee")]
+    results = [
+        view.search("heron", budget=9000),
+        view.procedure("greet"),
+        view.get("\x012,0,1\n", "fee"),
+    ]
+    results.append(view.search(" ".join(NOISE)))
     assert {item.citation.source for item in results[0].items} >= TEXTS.keys()
     birds.export(tmp_path / "log.jsonl")
     claimledger.restore(tmp_path / "log.jsonl", tmp_path / "copy.db")
@@ -62,13 +68,13 @@ def test_each_result_comes_back_the_same_here_to_a_stranger_and_from_an_export(d
             assert json.dumps(replay.result) == json.dumps(result.to_dict())
     with prompt(db) as sql:
         assert verifier.root(sql) == birds.verify().root
+        assert sql(f"SELECT 1 FROM {PARCELS} WHERE slice > 1")
         assert not sql("SELECT 1 FROM claimledger_parts WHERE number >= :n", n=results[0].receipt)
 
 
 def test_a_receipt_does_not_copy_what_it_quotes(db, ledger):
-    noise = [sha256(bytes([n])).hexdigest()[:20] for n in range(250)]
     turns = [
-        f"Heron {' '.join(noise[n : n + 12])}. Gull {noise[n + 12]}." for n in range(0, 200, 13)
+        f"Heron {' '.join(NOISE[n : n + 12])}. Gull {NOISE[n + 12]}." for n in range(0, 200, 13)
     ]
     ledger.remember(turns, user="Ana Roe", thread="birds")
     context = ledger.context("heron", budget=9000)
@@ -112,7 +118,7 @@ def test_a_parcel_that_outlives_an_erasure_is_caught(db, ledger):
     data = packed(db)[number]
     ledger.erase(source="plain", reason="asked")
     with prompt(db) as sql:
-        sql(f"INSERT INTO {PARCELS} VALUES (1, :number, :data)", number=number, data=data)
+        sql(f"INSERT INTO {PARCELS} VALUES (1, :number, 1, :data)", number=number, data=data)
     with pytest.raises(VerificationError, match=f"entry {number} has a parcel"):
         ledger.verify()
 
