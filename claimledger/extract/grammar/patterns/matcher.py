@@ -17,6 +17,7 @@ from claimledger.extract.grammar.patterns.parser import (
     Phrases,
     Sequence,
     Word,
+    children,
 )
 from claimledger.extract.grammar.patterns.shapes import Shape
 from claimledger.extract.grammar.patterns.sieve import Sieve
@@ -144,14 +145,28 @@ def _taken_by(slot: PatternSlot, roles: Roles) -> _Taken:
     return _Taken(kinds, symbols, not kinds.isdisjoint(NAMES), finders)
 
 
+class _Step(NamedTuple):
+    """A child of a node, with the method that matches it.
+
+    If `first` is given, it matches only where the next word is one of those. Elsewhere one that
+    `is_optional` is passed over.
+    """
+
+    match: "Callable[[_Matcher, Any, int, _Filled], list[_Partial]]"
+    node: Node
+    first: Signs | None
+    is_optional: bool
+
+
 @lru_cache(maxsize=16_384)
-def _options(choice: Choice) -> list[tuple[Node, Signs | None]]:
-    """Each option with the words that it can start with, or with None if it need not have one."""
-    firsts = map(first_words, choice.children)
-    return [
-        (option, None if first is None or "" in first else first)
-        for option, first in zip(choice.children, firsts, strict=True)
-    ]
+def _steps(node: Sequence | Choice) -> list[_Step]:
+    steps = []
+    for child in node.children:
+        is_optional = isinstance(child, Choice) and child.children[1:] == (EMPTY,)
+        first = first_words(children(child)[0] if is_optional else child)
+        first = None if first is None or "" in first else first
+        steps.append(_Step(_METHODS[type(child)], child, first, is_optional))
+    return steps
 
 
 class _Matcher:
@@ -177,7 +192,7 @@ class _Matcher:
 
     def at(self, shape: Shape, start: int) -> list[_Partial]:
         self._shape, self._start, self._steps = shape, start, 0
-        found = _STEPS[type(shape.body)](self, shape.body, start, ())
+        found = _METHODS[type(shape.body)](self, shape.body, start, ())
         return found and [it for it in found if it[0] > start and not self._stops_at_rate(*it)]
 
     def _stops_at_rate(self, end: int, filled: _Filled) -> bool:
@@ -210,17 +225,18 @@ class _Matcher:
         return True
 
     def _sequence(self, node: Sequence, index: int, filled: _Filled) -> list[_Partial]:
-        found = [(index, filled)]
-        for part in node.children:
+        found, next_words = [(index, filled)], self._next_words
+        for match, part, first, is_optional in _steps(node):
             self._steps += len(found)
             if self._steps > _MOST_STEPS:
                 return []
-            step = _STEPS[type(part)]
-            if len(found) == 1:
-                index, filled = found[0]
-                found = step(self, part, index, filled)
-            else:
-                found = [each for at, so_far in found for each in step(self, part, at, so_far)]
+            ways, found = found, []
+            for way in ways:
+                at, so_far = way
+                if first is None or at not in next_words or next_words[at] in first:
+                    found += match(self, part, at, so_far)
+                elif is_optional:
+                    found.append(way)
             if not found:
                 break
             if found[0][0] > self.furthest or found[-1][0] > self.furthest:
@@ -230,22 +246,22 @@ class _Matcher:
     def _choice(self, node: Choice, index: int, filled: _Filled) -> list[_Partial]:
         self._steps += len(node.children)
         word, found = self._next_words.get(index), []
-        for option, first in _options(node):
-            if option is EMPTY:
+        for match, option, first, is_optional in _steps(node):
+            if option is not EMPTY and (first is None or word is None or word in first):
+                found += match(self, option, index, filled)
+            elif is_optional or option is EMPTY:
                 found.append((index, filled))
-            elif first is None or word is None or word in first:
-                found += _STEPS[type(option)](self, option, index, filled)
         return found
 
     def _word(self, node: Word, index: int, filled: _Filled) -> list[_Partial]:
-        word, found = self._next_words.get(index), []
-        if word is None or word in node.spellings:
-            for at in self._onwards(index):
-                if self._units[at].word in node.spellings:
-                    found.append((at + 1, filled))
-                    self.has_word = True
-                elif at == index and self._opens_date(node, at):
-                    found.append((at, filled))
+        found = []
+        for at in (index,) if index in self._next_words else self._onwards(index):
+            unit = self._units[at]
+            if unit.word in node.spellings:
+                found.append((at + 1, filled))
+                self.has_word = True
+            elif unit.when and at == index and self._opens_date(node, at):
+                found.append((at, filled))
         return found
 
     def _phrases(self, node: Phrases, index: int, filled: _Filled) -> list[_Partial]:
@@ -259,7 +275,7 @@ class _Matcher:
 
     def _slot(self, node: PatternSlot, index: int, filled: _Filled) -> list[_Partial]:
         found = []
-        for at in self._onwards(index):
+        for at in (index,) if index in self._next_words else self._onwards(index):
             for end in self._fill(node, at):
                 found.append((end, (*filled, FilledSlot(node, at, end))))
         return found
@@ -289,8 +305,6 @@ class _Matcher:
         Dates can be skipped inside any match, as can "a period of" before a duration. Adverbs can
         be too inside a clause pattern.
         """
-        if index in self._next_words:
-            return [index]
         units, found = self._units, []
         while index < len(units):
             found.append(index)
@@ -334,9 +348,9 @@ class _Matcher:
         if "word" in kinds and (is_open(unit) or symbol == NATIONALITY):
             ends.append(index + 1)
         for find in finders:
-            if (find, index) not in self._found:
-                self._found[find, index] = find(units, index)
-            ends += self._found[find, index]
+            if (found := self._found.get((find, index))) is None:
+                found = self._found[find, index] = find(units, index)
+            ends += found
         return ends
 
     def _names(self, slot: PatternSlot, index: int, kinds: Kinds) -> list[int]:
@@ -364,7 +378,7 @@ class _Matcher:
         return [head + 1 for head, it in referents if it and it.is_known_as(kinds)]
 
 
-_STEPS: dict[type, Callable[[_Matcher, Any, int, _Filled], list[_Partial]]] = {
+_METHODS: dict[type, Callable[[_Matcher, Any, int, _Filled], list[_Partial]]] = {
     Sequence: _Matcher._sequence,
     Choice: _Matcher._choice,
     Word: _Matcher._word,

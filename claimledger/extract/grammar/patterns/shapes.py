@@ -62,6 +62,11 @@ class Shape(msgspec.Struct, frozen=True, eq=False, dict=True):
         return signs.needs(self.body, self.roles)
 
     @cached_property
+    def needed_words(self) -> list[Signs]:
+        """The `needs` that only a unit within the match can meet, and so none before its start."""
+        return [each for each in dict.fromkeys(self.needs()) if not signs.has_name(each)]
+
+    @cached_property
     def first(self) -> Signs | None:
         """The words, or sorts of unit, with which a match can start. None if any can."""
         return signs.openings(self.body, self.roles)

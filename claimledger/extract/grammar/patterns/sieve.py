@@ -1,5 +1,6 @@
 """Which patterns are worth trying on a sentence, and where. Nearly all are ruled out at once."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
@@ -11,6 +12,8 @@ from claimledger.extract.grammar.syntax.titles import TITLE, title_starts
 from claimledger.extract.grammar.syntax.units import NAME, ROUGH, Units
 from claimledger.extract.kinds import NAMED, Kinds, passes_for
 
+# So many starts are quicker to try than to thin out.
+_FEW = 2
 _SAME = ROUGH | {"<quantity>": NUMBER}
 
 
@@ -56,8 +59,11 @@ class Sieve:
         be.
         """
         places, found, count = _places(units, is_lax), 0, len(self.shapes)
-        for sign in places.keys() & self._bits.keys():
-            found |= self._bits[sign]
+        if TITLE in self._bits and (titles := title_starts(units)):
+            places[TITLE] = titles
+        present = frozenset(places)
+        for bits in filter(None, map(self._bits.get, present)):
+            found |= bits
         cued, missing = found & (found >> count) & ((1 << count) - 1), ~(found >> 2 * count)
         orders = []
         while cued:
@@ -67,14 +73,18 @@ class Sieve:
                 orders.append(order)
         for order in reversed(orders):
             shape = self.shapes[order]
-            if shape.first is None:
-                yield shape, range(len(units))
-            elif signs := shape.first.intersection(places):
-                yield shape, sorted({it for sign in signs for it in places[sign]})
+            starts: Sequence[int] = range(len(units))
+            if shape.first is not None:
+                starts = sorted({it for sign in shape.first & present for it in places[sign]})
+            for need in shape.needed_words if len(starts) > _FEW else ():
+                last = max([places[sign][-1] for sign in need & present])
+                starts = starts[: bisect_right(starts, last)]
+            if starts:
+                yield shape, starts
 
 
 def _places(units: Units, is_lax: bool) -> dict[str, list[int]]:
-    """The indexes at which each sign is found."""
+    """The indexes at which each sign is found, but for `TITLE`."""
     places: dict[str, list[int]] = defaultdict(list)
     for index, unit in enumerate(units):
         symbol = unit.symbol
@@ -89,6 +99,4 @@ def _places(units: Units, is_lax: bool) -> dict[str, list[int]]:
                 places[word].append(index)
         elif "0" < symbol < ":":  # it starts with a digit
             places[NUMBER].append(index)
-    if titles := title_starts(units):
-        places[TITLE] = titles
     return places

@@ -151,9 +151,13 @@ def _signs_in(slot: PatternSlot, roles: Roles) -> Signs:
 
 
 @lru_cache(maxsize=8192)
+def has_name(signs: Signs) -> bool:
+    return any(sign.startswith("<name") for sign in signs)
+
+
 def is_telling(signs: Signs) -> bool:
     """Whether a need asks for more than a name or a number, which any text may have."""
-    return not any(sign.startswith(("<name", NUMBER)) for sign in signs)
+    return NUMBER not in signs and not has_name(signs)
 
 
 @lru_cache(maxsize=8192)

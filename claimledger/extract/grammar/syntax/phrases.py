@@ -40,11 +40,12 @@ def is_open(unit: Unit) -> bool:
 
     That is any word or number that is not in `CLOSED` and does not look like a tensed verb.
     """
-    return _is_open(unit.symbol)
+    return is_open_word(unit.symbol)
 
 
 @lru_cache(maxsize=65_536)
-def _is_open(symbol: str) -> bool:
+def is_open_word(symbol: str) -> bool:
+    """`is_open`, for a unit's symbol."""
     return symbol[:1].isalnum() and symbol not in CLOSED and not is_finite(symbol)
 
 

@@ -34,6 +34,9 @@ _SEVERAL = frozenset("many several some numerous various other two three four fi
 _MANNER = regex(r"\w+(?:ally|ely|ntly|usly|arly)")
 # "LED", "3D", "SaaS", "AI-powered".
 _INITIALISM = regex(r"(?:[A-Z\d]{2,4}|[A-Z]aaS|\w+-as-a-Service|IoT|VoIP|Internet)(?:-[a-z]+)?")
+_COUNTING = words("determiners") - {"no", "that"}
+_MATERIALS = words("mass_goods") - {"content", "media", "music"}
+_IN_PUFFERY = words("puffery") | {",", "and"}
 _JOINTS = (",", "and", ";")
 
 
@@ -93,7 +96,7 @@ def _is_within_phrase(units: Units, index: int, *, is_first: bool) -> bool:
         following = units.at(index + 1)
         return is_open(following) or following.symbol in ("'s", "-based")
     is_adjective = is_participle(symbol) and not _is_plural(units.symbol(index - 1))
-    is_counting = symbol in words("determiners") - {"no", "that"} or symbol == "over"
+    is_counting = symbol in _COUNTING or symbol == "over"
     return is_adjective or is_counting or symbol in (NATIONALITY, "<quantity>")
 
 
@@ -118,7 +121,7 @@ def _names_a_ware(phrase: list[Unit]) -> bool:
 
 
 def _is_material(unit: Unit) -> bool:
-    return unit.symbol in words("mass_goods") - {"content", "media", "music"}
+    return unit.symbol in _MATERIALS
 
 
 def _is_ware(unit: Unit) -> bool:
@@ -237,7 +240,7 @@ def _is_complete(word: str) -> bool:
 
 
 def _without_puffery(units: Units, item: range) -> range:
-    skipped = takewhile(lambda at: units.symbol(at) in words("puffery") | {",", "and"}, item)
+    skipped = takewhile(lambda at: units.symbol(at) in _IN_PUFFERY, item)
     return item[len(list(skipped)) :]
 
 

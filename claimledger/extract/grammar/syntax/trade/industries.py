@@ -3,16 +3,19 @@
 Like those of `spans`, each returns every index at which such a phrase can end.
 """
 
+from functools import lru_cache
+
 from claimledger.english.lexicon import words
 from claimledger.english.verbs import is_participle
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, read_name
-from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open
-from claimledger.extract.grammar.syntax.units import NAME, NATIONALITY, Unit, Units
+from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open, is_open_word
+from claimledger.extract.grammar.syntax.units import NAME, NATIONALITY, Units
 from claimledger.extract.kinds import PERSON
 from claimledger.extract.regexes import regex
 
 _LONGEST = 7
 _IN_A_SECTOR = words("sectors", "sector_modifiers")
+_IN_A_PAIR = frozenset(word for pair in words("paired_sectors") for word in pair.split())
 _CALLINGS = words("callings", "callings_of_a_sector")
 _NO_TRADE = ADVERBS | words(
     "puffery", "firm_qualities", "praise", "plain_modifiers", "formerly", "not_yet", "stand_ins"
@@ -64,7 +67,7 @@ def _is_of_a_person(units: Units, start: int) -> bool:
 def _run(units: Units, start: int) -> range:
     """The indexes of the words for a sector that begin at `start`."""
     end = start
-    if not _is_inside(units, start):
+    if _is_in_sector(units, start) and not _is_inside(units, start):
         while end < start + _LONGEST and _is_in_sector(units, end):
             end += 1
     return range(start, end)
@@ -75,18 +78,21 @@ def _is_inside(units: Units, start: int) -> bool:
 
 
 def _is_in_sector(units: Units, index: int) -> bool:
-    word = units.at(index).word
-    if word == "and":
+    unit = units.at(index)
+    if unit.word == "and":
         return units.symbol(index - 1) in words("sectors")
-    is_known = word in _IN_A_SECTOR or _is_pair(units, index) or _is_pair(units, index - 1)
-    return is_known or (_may_be_noun(units.at(index)) and _follows_article(units, index))
+    if unit.word in _IN_A_SECTOR:
+        return True
+    if unit.word in _IN_A_PAIR and (_is_pair(units, index) or _is_pair(units, index - 1)):
+        return True
+    return _may_be_noun(unit.symbol) and _follows_article(units, index)
 
 
-def _may_be_noun(unit: Unit) -> bool:
+@lru_cache(maxsize=65_536)
+def _may_be_noun(word: str) -> bool:
     """Whether a word that no list has may help to name a trade: "wound" in "wound care"."""
-    word = unit.symbol
     is_other = word in _NO_TRADE or kinds_of_noun(word) or _ADJECTIVE.fullmatch(word)
-    return word.isalpha() and is_open(unit) and not is_other
+    return word.isalpha() and is_open_word(word) and not is_other
 
 
 def _follows_article(units: Units, index: int) -> bool:
