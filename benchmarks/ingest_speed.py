@@ -1,25 +1,32 @@
 """Words a second from a file to committed claims, against spaCy's blank tokenizer and sentencizer.
 
-    python benchmarks/ingest_speed.py DATA [--rounds N] [--jobs N] [--megabytes N]
+    python benchmarks/ingest_speed.py DATA [--rounds N] [--jobs N] [--megabytes N] [--starts N]
 
-DATA holds timeqa/docs.jsonl. Each timing is of a fresh process, after its imports and one short
-text, so neither side gains from a cache that an earlier round filled. The best round counts. On a
-busy machine, the ratio by CPU time is the steadier; it leaves out other processes and the disk.
+DATA holds timeqa/docs.jsonl and locomo/. Each timing is of a fresh process, after its imports and
+one short text, so neither side gains from a cache that an earlier round filled. The best round
+counts. On a busy machine, the ratio by CPU time is the steadier; it leaves out other processes and
+the disk.
+
+It also times whole processes that ingest one sentence, against one that only imports spaCy, and the
+rules alone on each turn of a chat.
 """
 
 import argparse
 import json
 import re
 import resource
+import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
+from datetime import UTC
 from itertools import count
 from multiprocessing import get_context
 from pathlib import Path
+from statistics import mean, median
 from typing import NamedTuple
 
 import claimledger
@@ -100,6 +107,52 @@ def compare(file: Path, rounds: int, jobs: int) -> None:
         print(f"{name:18}{words / seconds:10,.0f}{share:10.2f}{times}")
 
 
+def whole_process(*arguments: str) -> tuple[float, float]:
+    """The seconds and CPU seconds of Python with these arguments, in a folder with note.txt."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "note.txt").write_text(WARM_UP)
+        start, before = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN)
+        subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, check=True)
+        seconds, after = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN)
+    return seconds, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+
+
+def first_ingests(rounds: int) -> None:
+    program = f"import claimledger; claimledger.open('a.db').ingest({WARM_UP!r}, 'note')"
+    sides = {
+        "import spacy": ("-c", "import spacy"),
+        "the library": ("-c", program),
+        "the command": ("-m", "claimledger", "--db", "a.db", "ingest", "note.txt"),
+    }
+    turns = [{name: whole_process(*side) for name, side in sides.items()} for _ in range(rounds)]
+    best = {name: [min(turn[name][at] for turn in turns) for at in (0, 1)] for name in sides}
+    print(f"\n{'A first ingest':18}{'seconds':>10}{'of spaCy':>10}{'CPU':>10}{'by CPU':>10}")
+    for name, times in best.items():
+        pairs = zip(times, best["import spacy"], strict=True)
+        print(f"{name:18}" + "".join(f"{own:10.2f}{own / spacy:10.2f}" for own, spacy in pairs))
+
+
+def turn_times(file: Path) -> list[float]:
+    """The CPU seconds that the rules take on each turn of a chat."""
+    from claimledger.extract import read, rulebook
+    from claimledger.model.sources import read_source
+
+    rules, times = rulebook(()), []
+    read(read_source("warm-up", WARM_UP, {}, UTC), UTC, rules)
+    for turn in map(json.loads, file.read_bytes().splitlines()):
+        source = read_source(turn["id"], turn["text"], turn | {"origin": "user"}, UTC)
+        start = time.process_time()
+        read(source, UTC, rules)
+        times.append(time.process_time() - start)
+    return times
+
+
+def chat(file: Path) -> None:
+    with processes(1) as process:
+        times = [1000 * each for each in process.submit(turn_times, file).result()]
+    print(f"\n{len(times)} turns, in CPU ms: median {median(times):.2f}, mean {mean(times):.2f}")
+
+
 def long_text(file: Path, size: int) -> str:
     """The documents, again and again. Each round shifts the years, so that its claims are new."""
     whole, text = "\n\n".join(texts_in(file)), ""
@@ -131,10 +184,14 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=3, help="0 leaves out the comparison")
     parser.add_argument("--jobs", type=int, default=1, help="also time this many processes")
     parser.add_argument("--megabytes", type=float, default=10, help="0 leaves out long documents")
+    parser.add_argument("--starts", type=int, default=5, help="0 leaves out the first ingest")
     given = parser.parse_args()
     file = given.data / "timeqa" / "docs.jsonl"
     if given.rounds:
         compare(file, given.rounds, given.jobs)
+    if given.starts:
+        first_ingests(given.starts)
+    chat(given.data / "locomo" / "conv-26.docs.jsonl")
     if given.megabytes:
         grow(file, given.megabytes)
 

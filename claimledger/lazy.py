@@ -4,12 +4,27 @@ In a package that sets `__getattr__ = lazy.submodules(__name__)`, `from package 
 nothing until one of the module's names is read. `from package.module import name` is as ever.
 """
 
+import gc
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
 from typing import Any, cast
+
+
+@contextmanager
+def loading() -> Iterator[None]:
+    """A block that makes many lasting objects and no garbage, in which none is looked for."""
+    if not gc.isenabled():  # by the caller's choice, or by another such block, which will undo it
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 class _Deferred:
@@ -32,7 +47,8 @@ def _loaded(module: _Deferred) -> ModuleType:
     own = object.__getattribute__(module, "__dict__")
     if "module" in own:
         return cast(ModuleType, own["module"])
-    loaded = import_module(own["name"])
+    with loading():
+        loaded = import_module(own["name"])
     own["module"] = loaded  # every name that is read comes here, and importing again is slow
     return loaded
 
@@ -52,7 +68,9 @@ def names(package: str, public: Collection[str], homes: Sequence[str]) -> Callab
 
     def find(name: str) -> Any:
         for home in homes if name in public else ():
-            if name in (found := vars(import_module(f"{package}.{home}"))):
+            with loading():
+                found = vars(import_module(f"{package}.{home}"))
+            if name in found:
                 setattr(sys.modules[package], name, found[name])
                 return found[name]
         raise AttributeError(f"module {package!r} has no attribute {name!r}")

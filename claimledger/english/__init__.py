@@ -1,5 +1,7 @@
 """What claimledger knows of English: dates, verbs and word lists. Pure.
 
+`memo` remembers what a function gives for each word.
+
 Before changing a list, see which kind it is:
 
 - Frozen into the search index: the upper-case lists of `index_words`, `dates.words` and

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, lru_cache
+from functools import cache
 
 from claimledger.english.lexicon import words
+from claimledger.english.memo import by_word
 
 _IRREGULAR = {
     base: (past, participle[0] if participle else past)
@@ -74,12 +75,12 @@ def is_past(word: str) -> bool:
     return word in _PASTS or _is_regular(word)
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def is_participle(word: str) -> bool:
     return word in _PARTICIPLES or _is_regular(word)
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def is_gerund(word: str) -> bool:
     return (
         word.endswith("ing")
@@ -89,7 +90,7 @@ def is_gerund(word: str) -> bool:
     )
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def is_finite(word: str) -> bool:
     """Whether `word` looks like a tensed verb or an auxiliary: "joined", "lives", "has".
 

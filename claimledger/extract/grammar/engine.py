@@ -112,7 +112,7 @@ class _Reader:
 
     def _is_laid_out(self, sentence: Sentence) -> bool:
         """Whether a sentence is only a cell or a line that has been read by its place."""
-        is_taken = all(map(self._page.is_taken, (sentence.start, sentence.starts[-1])))
+        is_taken = self._page.is_taken(sentence.start) and self._page.is_taken(sentence.starts[-1])
         return is_taken and not any(map(_is_verb, sentence.texts))
 
     def _said(self, sentence: Sentence, clauses: Clauses) -> Iterator[Binding | Miss]:

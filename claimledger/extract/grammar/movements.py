@@ -39,7 +39,7 @@ _MOST_WORDS = 7
 
 def movements(sentence: Sentence, units: Units, page: Page, source: str) -> Iterator[Binding]:
     """The changes that a sentence reports. `source` identifies a measure that has no owner."""
-    if not any(unit.symbol in _AMOUNTS for unit in units):
+    if not [unit for unit in units if unit.symbol in _AMOUNTS]:
         return
     said = {text.lower() for text in sentence.texts}
     if said.isdisjoint(_NOUNS.keys() | _VERBS.keys()) or _is_unsure(units):

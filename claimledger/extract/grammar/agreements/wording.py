@@ -6,8 +6,9 @@ Only typed values and jurisdictions are units of more than one word.
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from datetime import UTC
+
+from msgspec.structs import replace
 
 from claimledger.extract.grammar.amounts import amounts
 from claimledger.extract.grammar.dates import Calendar, When

@@ -1,12 +1,12 @@
 """Links a match to the words before it, and rejects it if they change its meaning."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+
+import msgspec
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.binding import Binding
 from claimledger.extract.grammar.patterns.matcher import Match
-from claimledger.extract.grammar.patterns.shapes import Shape
 from claimledger.extract.grammar.references.referents import Referents
 from claimledger.extract.grammar.syntax.chains import Link
 from claimledger.extract.grammar.syntax.clauses import Clauses
@@ -22,7 +22,7 @@ _HARMLESS = words("plain_modifiers") | TELLING
 _INTRODUCING = words("reporting", "doubting", "openers")
 
 
-class Context(NamedTuple):
+class Context(msgspec.Struct, frozen=True):
     """The sentence that a match is in, with its clauses and the source's referents.
 
     `earlier` has the bindings of the last few sentences, including those so far from this one.
@@ -36,20 +36,12 @@ class Context(NamedTuple):
     written: Time | None = None
 
 
-class AnchoredMatch(NamedTuple):
+class AnchoredMatch:
     """A match, its context, and its `link`: the subject and the auxiliaries found before it."""
 
-    match: Match
-    context: Context
-    link: Link
-
-    @property
-    def shape(self) -> Shape:
-        return self.match.shape
-
-    @property
-    def units(self) -> Units:
-        return self.context.clauses.units
+    def __init__(self, match: Match, context: Context, link: Link) -> None:
+        self.match, self.context, self.link = match, context, link
+        self.shape, self.units = match.shape, context.clauses.units
 
 
 def anchor(match: Match, context: Context) -> AnchoredMatch:

@@ -70,7 +70,8 @@ class Row(NamedTuple):
         """All of the line as one cell."""
         first, last = self.filled[0], self.filled[-1]
         offset = self.line.start
-        return first._replace(text=self.line.text[first.start - offset : last.end - offset])
+        text = self.line.text[first.start - offset : last.end - offset]
+        return Cell(first.start, text, first.left)
 
 
 def span_of(cells: Iterable[Cell]) -> Span:

@@ -1,8 +1,9 @@
 """The values in one line of a form, each with its dates and its percentage."""
 
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.dates import Role

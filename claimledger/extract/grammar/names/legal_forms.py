@@ -1,9 +1,9 @@
 """The legal forms that end a firm's name: "Inc.", "GmbH & Co. KG", "S.A. de C.V."."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 from claimledger.english.lexicon import words
+from claimledger.english.memo import by_word
 
 _CLOSING = words("closing_forms")
 _DOTTED = words("dotted_forms")
@@ -15,7 +15,7 @@ _IN_ANY_CASE = frozenset("ltd inc plc llc llp gmbh".split())
 _MOST_TOKENS = 7
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def _bare(text: str) -> str:
     return text.lower().replace(".", "")
 

@@ -1,8 +1,7 @@
 """Guesses a name's kind (person, firm, place and so on) from its words or a describing noun."""
 
-from functools import lru_cache
-
 from claimledger.english.lexicon import words
+from claimledger.english.memo import by_word
 from claimledger.extract.grammar.names.legal_forms import ends_in_form
 from claimledger.extract.kinds import ANY, FIRM, NAMED, ORG, PERSON, PLACE, THING, WORK, Kinds
 from claimledger.extract.regexes import regex
@@ -40,7 +39,7 @@ _CODE = regex(r"[A-Z]{1,3}\d{5,}")
 _INITIAL_OR_NICKNAME = regex(r"(?<!\S)[A-Z]\. |\w [\"“]")
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def kinds_of_noun(word: str) -> Kinds | None:
     """The kinds of thing that a noun, singular or plural, can describe. None if it is unknown."""
     word = plain_title(word)
@@ -56,13 +55,13 @@ def plain_title(word: str) -> str:
     return found[1] if found and found[1] in _TITLES else word
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def sex_of_noun(word: str) -> str:
     """The sex that a noun of kinship shows, "m" or "f", or else ""."""
     return "m" if word in words("male_kin") else "f" * (word in words("female_kin"))
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def read_name(name: str) -> tuple[Kinds, str]:
     """The kinds of thing that a name may be, and the sex that it suggests: "m", "f" or ""."""
     whole = name.lower()

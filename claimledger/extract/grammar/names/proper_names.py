@@ -6,6 +6,7 @@ from functools import lru_cache
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from claimledger.english.lexicon import words
+from claimledger.english.memo import by_word
 from claimledger.english.verbs import is_finite, is_participle
 from claimledger.extract.grammar.names.legal_forms import closes_name, form_length
 from claimledger.extract.grammar.names.name_kinds import (
@@ -65,7 +66,7 @@ _OWN_ADJECTIVES = frozenset(["us", "u.s.", "uk", "united states", "new zealand",
 _TAGS = frozenset(["ID", "DOB", "LEI", "IBAN", "VAT", "EX", "TODO", "NB"])
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def may_start_name(text: str) -> bool:
     return not text.islower() and (text[0].isupper() or bool(_INNER_CAPITAL.match(text)))
 
@@ -131,7 +132,7 @@ def opens_with_heading(texts: Sequence[str]) -> bool:
     return texts[1].istitle() and (is_opening or is_name) and any(map(is_finite, texts))
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def is_honour(text: str) -> bool:
     """Whether a token is letters after a name, such as "OBE" or "Ph.D."."""
     word = text.lower()
@@ -264,7 +265,7 @@ def _is_no_surname(word: str) -> bool:
     return is_plain and word not in GIVEN and word not in _POSTS and word not in words("surnames")
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def _is_a_field(word: str) -> bool:
     return word in words("common_words", "fields", "more_fields") or bool(
         _COMMON_ENDING.fullmatch(word)
@@ -487,14 +488,14 @@ def _and_is_inside(before: list[str], rest: list[str]) -> bool:
     return is_bare and len(after) == 2 and after[1] in ("ltd", "llp", "plc", "railway", "railroad")
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def _is_name_word(text: str) -> bool:
     is_pronoun = text.lower() in ("i", "the", "he", "she", "it", "my", "we", "dob")
     is_tag = text in _TAGS or is_honour(text)
     return may_start_name(text) and "@" not in text and not is_pronoun and not is_tag
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def _is_common(word: str) -> bool:
     """Whether a word is capitalised in English, but is no name when it stands alone."""
     bare = word.rstrip(".")

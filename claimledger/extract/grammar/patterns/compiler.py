@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
+from claimledger import lazy
 from claimledger.english import lexicon
 from claimledger.extract.grammar.patterns.cues import (
     Cue,
@@ -61,6 +62,7 @@ def _built_in_shapes(
     return known[1]
 
 
+@lazy.loading()
 def _compile(book: Rulebook) -> CompiledRules:
     shapes: list[Shape] = []
     tables: list[TableShape] = []

@@ -22,7 +22,7 @@ _REACH = 8
 def plain(text: str) -> str:
     """A text's words in lower case, without "the" or punctuation, and with a space at each end."""
     found = _WORD.findall(text.lower().replace("&", " and ").replace("(s)", ""))
-    return f" {' '.join(word for word in found if word != 'the')} "
+    return f" {' '.join([word for word in found if word != 'the'])} "
 
 
 class Cue(NamedTuple):
@@ -35,7 +35,7 @@ class Cue(NamedTuple):
         return max((len(phrase) for phrase in self.phrases if phrase in text), default=0)
 
     def is_in(self, text: str) -> bool:
-        return any(phrase in text for phrase in self.phrases)
+        return any(map(text.__contains__, self.phrases))
 
 
 class TableShape(NamedTuple):

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, NamedTuple
+
+import msgspec
 
 from claimledger.english.lexicon import words
 from claimledger.extract.grammar.patterns.parser import (
@@ -52,7 +55,7 @@ _LONGEST_PHRASE = 12
 _MOST_STEPS = 2000
 
 
-class FilledSlot(NamedTuple):
+class FilledSlot(msgspec.Struct, frozen=True):
     """The range of units that a slot matched. `slot` is None for the pattern's `be`.
 
     If the slot holds a name, the name is the last unit, and any before it describe it.
@@ -63,7 +66,7 @@ class FilledSlot(NamedTuple):
     end: int
 
 
-class Match(NamedTuple):
+class Match(msgspec.Struct, frozen=True):
     """One way in which a pattern fits the units from `start` up to `end`."""
 
     shape: Shape
@@ -87,9 +90,9 @@ def matches(sieve: Sieve, units: Units, is_lax: bool) -> Iterator[list[Match]]:
     for shape, starts in sieve.candidates(units, is_lax):
         matcher = matcher or _Matcher(units)
         for start in starts:
-            found = matcher.at(shape, start)
-            if found:
-                yield [Match(shape, start, *each) for each in sorted(found, key=lambda it: -it[0])]
+            if found := matcher.at(shape, start):
+                found.sort(key=itemgetter(0), reverse=True)
+                yield [Match(shape, start, *each) for each in found]
 
 
 def readings(

@@ -1,8 +1,9 @@
 """Takes bracketed text out of a sentence, and matches it separately with the name before it."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import dropwhile, groupby, pairwise
+
+from msgspec.structs import replace
 
 from claimledger.extract.grammar.syntax.clauses import Clauses
 from claimledger.extract.grammar.syntax.phrases import PREPOSITIONS, fold, is_open

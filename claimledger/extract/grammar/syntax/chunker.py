@@ -7,11 +7,13 @@ import re
 import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import chain
 
+from msgspec.structs import replace
+
 from claimledger.english.lexicon import words
+from claimledger.english.memo import by_word
 from claimledger.english.verbs import is_finite
 from claimledger.extract.grammar.dates import Calendar, When
 from claimledger.extract.grammar.denominations import Denominations
@@ -296,7 +298,7 @@ class Chunker:
         return NAME, 0 if is_plain else length
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def _plain_word(text: str) -> str:
     """The word of a token that is a unit by itself wherever it stands, or else ""."""
     is_plain = text in _STOPS or (text == text.lower() and text.isalpha() and text not in _UNUSUAL)
@@ -378,7 +380,7 @@ def _may_be_anaphor(texts: list[str], article: int) -> bool:
     return article + 1 < len(texts) and _stands_for_a_name(texts[article + 1].lower())
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def _stands_for_a_name(noun: str) -> bool:
     kinds = kinds_of_noun(noun)
     is_thing = kinds is not None and "person" not in kinds and noun[-1] != "s"

@@ -20,6 +20,7 @@ _OPENERS = _PUNCTUATION | words(
 _OPENERS_BUT_AND = _OPENERS - {"and"}
 _OPENERS_BUT_DATES = _OPENERS - {DATE}
 _NO_SUBJECTS = ADVERBS - {"there"}
+_BEFORE_A_CLAUSE = _OPENERS | ADVERBS | {"and"}
 _SUBJECT_PRONOUNS = frozenset(["i", "he", "she", "we", "they"])
 _AFTER_A_VERB = frozenset(["in", "at", "for", "a", "<percent>", NAME])
 _FIGURES = frozenset(["<percent>", "<money>", "<quantity>", "shares", *ROUGH])
@@ -52,7 +53,7 @@ class Clauses:
             if clause:
                 before = units.symbol(index - 1)
                 is_subordinate = before in _FRONTING or before in ("which", "whom")
-                self.all.append(clause._replace(is_subordinate=is_subordinate))
+                self.all.append(clause._replace(is_subordinate=True) if is_subordinate else clause)
                 index = clause.end
             else:
                 index += 1
@@ -78,7 +79,9 @@ class Clauses:
         units, unit = self.units, self.units[index]
         if unit.word in _SUBJECT_PRONOUNS and unit.symbol == NAME:
             return True
-        before = units.symbol(index - 1)
+        before = units[index - 1].symbol if index else ""
+        if self.all and before not in _BEFORE_A_CLAUSE:
+            return False
         while before in ADVERBS and before not in _OPENERS and index > 0:
             index -= 1
             before = units.symbol(index - 1)

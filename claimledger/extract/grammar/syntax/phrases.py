@@ -1,10 +1,10 @@
 """Noun phrases: a name with the words that describe it, and lists of those."""
 
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 from claimledger.english.lexicon import words
+from claimledger.english.memo import by_word
 from claimledger.english.verbs import is_finite, is_gerund, is_participle
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, read_name, sex_of_noun
 from claimledger.extract.grammar.syntax.units import DATE, NAME, NATIONALITY, Unit, Units
@@ -43,7 +43,7 @@ def is_open(unit: Unit) -> bool:
     return is_open_word(unit.symbol)
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def is_open_word(symbol: str) -> bool:
     """`is_open`, for a unit's symbol."""
     return symbol[:1].isalnum() and symbol not in CLOSED and not is_finite(symbol)

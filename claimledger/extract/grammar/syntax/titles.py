@@ -5,9 +5,8 @@ All of them come from closed lists, so "a terrible cook" is none, and the firm i
 Norvane" is no part of one. Capitals make some of these words into names, which count all the same.
 """
 
-from functools import lru_cache
-
 from claimledger.english.lexicon import words
+from claimledger.english.memo import by_word
 from claimledger.english.verbs import is_gerund
 from claimledger.extract.grammar.names.name_kinds import GIVEN, read_name
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, head_of, is_open
@@ -76,14 +75,14 @@ def is_head(units: Units, index: int) -> bool:
     return MODIFIERS.issuperset(modifiers) or (is_introduced and _are_common(modifiers))
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def _may_end_title(written: str) -> bool:
     before, _, field = written.partition(" of ")
     head = before.rpartition(" ")[2].removeprefix("co-")
     return head in HEADS and (not field or _is_field(field))
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def _is_field(written: str) -> bool:
     parts = [part for part in written.split() if part not in ("and", "&")]
     return bool(parts) and MODIFIERS.issuperset(parts)

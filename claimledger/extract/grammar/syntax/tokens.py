@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import cache, lru_cache
+from functools import cache
+from string import ascii_letters
 from typing import Any, TypeVar
 
 from spacy.lang.en import English
@@ -10,13 +11,12 @@ from spacy.tokenizer import Tokenizer
 from spacy.util import compile_infix_regex, compile_prefix_regex, compile_suffix_regex
 from spacy.vocab import Vocab
 
+from claimledger import lazy
+from claimledger.english.memo import by_word
 from claimledger.extract.regexes import regex
 
 _Found = TypeVar("_Found")
 _BRACKET = regex(r"(?<=\w)\((?=\w\w)")  # with no space before it
-# The suffix of such a word depends on its last three characters alone.
-_WORD_AND_MARK = regex(r"[A-Za-z]+[,.;:!?)]")
-_MOST_REMEMBERED = 16_384
 
 
 def token_spans(text: str) -> list[list[int]]:
@@ -26,13 +26,18 @@ def token_spans(text: str) -> list[list[int]]:
 
 
 @cache
+@lazy.loading()
 def _tokenizer() -> Any:
     """A tokenizer whose vocabulary works out no features of new words."""
     english: Any = English.Defaults
     # Every prefix is anchored, so `match` finds what `search` would.
     prefix = _unless_plain(compile_prefix_regex(english.prefixes).match, None)
-    suffix = _unless_plain(compile_suffix_regex(english.suffixes).search, None)
+    suffix = compile_suffix_regex(english.suffixes).search
     infixes = compile_infix_regex(english.infixes).finditer
+
+    def suffix_of(word: str) -> re.Match[str] | None:
+        # None starts among the letters that open a word.
+        return suffix(word, len(word) - len(word.lstrip(ascii_letters)))
 
     def infixes_in(word: str) -> Iterable[re.Match[str]]:
         return [*_BRACKET.finditer(word)] or [*infixes(word)]
@@ -41,8 +46,7 @@ def _tokenizer() -> Any:
         Vocab(),
         english.tokenizer_exceptions,
         prefix_search=prefix,
-        # spaCy takes only the length of the suffix from the match.
-        suffix_search=lambda word: suffix(word[-3:] if _WORD_AND_MARK.fullmatch(word) else word),
+        suffix_search=_unless_plain(suffix_of, None),
         infix_finditer=_unless_plain(infixes_in, ()),
         url_match=lambda word: "." in word and english.url_match(word),
     )
@@ -57,5 +61,4 @@ def _unless_plain(search: Callable[[str], _Found], nothing: _Found) -> Callable[
     Letters alone have no affix, and spaCy's patterns are slow to find that out. Its own cache takes
     no more words from a text once it has met a special case, such as "'s".
     """
-    remembered = lru_cache(maxsize=_MOST_REMEMBERED)(search)
-    return lambda word: nothing if word.isascii() and word.isalpha() else remembered(word)
+    return by_word(lambda word: nothing if word.isascii() and word.isalpha() else search(word))

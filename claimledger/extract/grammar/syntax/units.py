@@ -3,7 +3,7 @@
 Also `Referent`, and the two exceptions that reject a match.
 """
 
-from dataclasses import dataclass, field
+import msgspec
 
 from claimledger.extract.grammar.dates import When
 from claimledger.extract.kinds import ANY, Kinds
@@ -22,15 +22,14 @@ COMPOSITE = frozenset([DURATION, TIME, *ROUGH])
 UNSURE = "<unsure>"
 
 
-@dataclass(eq=False, slots=True)
-class Referent:
+class Referent(msgspec.Struct, eq=False):
     """Someone or something that a source talks about. Its kind narrows as the source goes on."""
 
     name: str
     kinds: Kinds = ANY
     sex: str = ""
     # What the source has called it: "company", "band".
-    nouns: set[str] = field(default_factory=set)
+    nouns: set[str] = msgspec.field(default_factory=set)
     # What tells it from its namesakes in other sources, if that is no claim of its own.
     id: str | None = None
 
@@ -45,8 +44,7 @@ class Referent:
         self.kinds = self.kinds & kinds or self.kinds
 
 
-@dataclass(slots=True)
-class Unit:
+class Unit(msgspec.Struct):
     """One word or punctuation mark of a sentence, or a whole name, date or figure.
 
     `word` is its text in lower case, but is empty for a date, address or literal. `symbol` is the

@@ -1,14 +1,15 @@
 """The plain words for what is typed: "dont" is "do not", and "adress" is "address"."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 from claimledger.english.lexicon import words
+from claimledger.english.memo import by_word
 
 # A shorter name of an illness or a medicine is too near to other words to be guessed.
 _SHORTEST_GUESSED = 8
 
 
-@lru_cache(maxsize=16_384)
+@by_word
 def plain_words(typed: str) -> tuple[str, ...]:
     """The words, in lower case, that one typed word stands for."""
     word = typed.lower()

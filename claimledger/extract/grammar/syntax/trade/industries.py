@@ -3,9 +3,8 @@
 Like those of `spans`, each returns every index at which such a phrase can end.
 """
 
-from functools import lru_cache
-
 from claimledger.english.lexicon import words
+from claimledger.english.memo import by_word
 from claimledger.english.verbs import is_participle
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, read_name
 from claimledger.extract.grammar.syntax.phrases import ADVERBS, is_open, is_open_word
@@ -88,7 +87,7 @@ def _is_in_sector(units: Units, index: int) -> bool:
     return _may_be_noun(unit.symbol) and _follows_article(units, index)
 
 
-@lru_cache(maxsize=65_536)
+@by_word
 def _may_be_noun(word: str) -> bool:
     """Whether a word that no list has may help to name a trade: "wound" in "wound care"."""
     is_other = word in _NO_TRADE or kinds_of_noun(word) or _ADJECTIVE.fullmatch(word)
