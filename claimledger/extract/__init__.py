@@ -3,7 +3,7 @@
 `readers` and `tables` read files. `rules` loads the packs, and `grammar` runs them on a text.
 `tool_results` reads a tool's JSON, and `contacts` a speaker's details in other `languages`.
 `pipeline` adds a ledger's own packs and extractors. `proposals` checks a caller's claim against its
-quote.
+quote. `regexes` puts off compiling a regular expression until a text needs it.
 """
 
 from datetime import UTC, tzinfo

@@ -4,8 +4,8 @@ from collections.abc import Collection, Mapping
 
 from claimledger.extract.readers.records import hash_of
 from claimledger.ledger.db.new_files import new_file
+from claimledger.ledger.erasure import protection
 from claimledger.ledger.erasure.pieces import read_logged
-from claimledger.ledger.erasure.protection import Protection
 from claimledger.ledger.erasure.retention import Classes
 from claimledger.ledger.log.bodies.originals import OriginalBody, parts_of
 from claimledger.ledger.log.bodies.sources import SourceBody
@@ -88,7 +88,7 @@ def _overdue(write: Appender, sources: Collection[int]) -> str | None:
     due = {number: entry for number, entry in logged.items() if classes.is_due(entry)}
     if not due or not any(any(classes.keeping(logged[it])) for it in logged.keys() - due):
         return None
-    for number in sorted(due.keys() - Protection(prefix, classes).held(due)):
+    for number in sorted(due.keys() - protection.Protection(prefix, classes).held(due)):
         if isinstance(body := due[number].body, SourceBody) and originals_of(prefix, number):
             return body.name
     return None

@@ -1,13 +1,18 @@
 """What makes the grammar quick changes nothing that it finds, and does save the work."""
 
+import gc
 import re
+from contextlib import suppress
 from datetime import UTC
 from random import Random
 
+import pytest
 import spacy
 
+from claimledger import lazy
+from claimledger.english import memo
 from claimledger.extract import read, rulebook
-from claimledger.extract.grammar.patterns import parser
+from claimledger.extract.grammar.patterns import matcher, parser
 from claimledger.extract.grammar.patterns.compiler import compiled
 from claimledger.extract.grammar.syntax import markdown
 from claimledger.extract.grammar.syntax.tokens import token_spans
@@ -78,3 +83,32 @@ def test_the_constructions_are_read_once_for_all_the_nouns_of_a_pack(monkeypatch
         return len(counts)
 
     assert parsed(6) - parsed(1) == 5
+
+
+def test_a_sentence_is_tried_against_few_of_the_patterns(monkeypatch):
+    tried, at = [], matcher._Matcher.at
+    monkeypatch.setattr(matcher._Matcher, "at", lambda *given: tried.append(1) or at(*given))
+    assert not drafts("In 1990 the mill was sold, and the wheel of the forge stood by the weir.")
+    assert 0 < len(tried) <= 10
+
+
+def test_what_is_remembered_of_words_is_bounded(monkeypatch):
+    monkeypatch.setattr(memo, "_MOST_WORDS", 2)
+    asked = []
+    upper = memo.by_word(lambda word: asked.append(word) or word.upper())
+    assert [*map(upper, "ababca")] == [*"ABABCA"]
+    assert asked == [*"abca"]
+
+
+@pytest.mark.parametrize("was_on", [True, False])
+def test_loading_leaves_the_collector_as_it_was(was_on):
+    (gc.enable if was_on else gc.disable)()
+    try:
+        with suppress(KeyError), lazy.loading():
+            with lazy.loading():
+                pass
+            assert not gc.isenabled()
+            raise KeyError
+        assert gc.isenabled() == was_on
+    finally:
+        gc.enable()

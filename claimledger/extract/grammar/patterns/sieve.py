@@ -1,9 +1,9 @@
 """Which patterns are worth trying on a sentence, and where. Nearly all are ruled out at once."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, reduce
+from operator import or_
 
 from claimledger.extract.grammar.patterns.shapes import Shape
 from claimledger.extract.grammar.patterns.signs import Signs, frequency, known_as
@@ -52,51 +52,60 @@ class Sieve:
             for sign in signs:
                 self._bits[sign] = self._bits[sign] | own if sign in self._bits else own
 
-    def candidates(self, units: Units, is_lax: bool) -> Iterator[tuple[Shape, Sequence[int]]]:
+    def candidates(self, units: Units, is_lax: bool) -> Iterator[tuple[Shape, list[int]]]:
         """The patterns that could match, in the packs' order, each with its possible starts.
 
         With `is_lax`, a name counts as every kind that it might be, not only those it is known to
         be.
         """
-        places, found, count = _places(units, is_lax), 0, len(self.shapes)
+        places = _places(units, is_lax)
         if TITLE in self._bits and (titles := title_starts(units)):
-            places[TITLE] = titles
+            places[TITLE] = sum(1 << index for index in titles)
         present = frozenset(places)
-        for bits in filter(None, map(self._bits.get, present)):
-            found |= bits
-        cued, missing = found & (found >> count) & ((1 << count) - 1), ~(found >> 2 * count)
-        orders = []
-        while cued:
-            order = cued.bit_length() - 1
-            cued ^= 1 << order
-            if not self._needed[order] & missing:
-                orders.append(order)
-        for order in reversed(orders):
-            shape = self.shapes[order]
-            starts: Sequence[int] = range(len(units))
-            if shape.first is not None:
-                starts = sorted({it for sign in shape.first & present for it in places[sign]})
-            for need in shape.needed_words if len(starts) > _FEW else ():
-                last = max([places[sign][-1] for sign in need & present])
-                starts = starts[: bisect_right(starts, last)]
+
+        def where(signs: Signs) -> int:
+            return reduce(or_, map(places.__getitem__, signs & present), 0)
+
+        for shape in self._met_by(present):
+            starts = (1 << len(units)) - 1 if shape.first is None else where(shape.first)
+            for need in shape.needed_words if starts.bit_count() > _FEW else ():
+                starts &= (1 << where(need).bit_length()) - 1
             if starts:
-                yield shape, starts
+                yield shape, _indexes(starts)
+
+    def _met_by(self, present: Signs) -> list[Shape]:
+        """The patterns of which each need has one of these signs."""
+        found, count = reduce(or_, filter(None, map(self._bits.get, present)), 0), len(self.shapes)
+        cued, missing = found & (found >> count) & ((1 << count) - 1), ~(found >> 2 * count)
+        return [self.shapes[it] for it in _indexes(cued) if not self._needed[it] & missing]
 
 
-def _places(units: Units, is_lax: bool) -> dict[str, list[int]]:
-    """The indexes at which each sign is found, but for `TITLE`."""
-    places: dict[str, list[int]] = defaultdict(list)
-    for index, unit in enumerate(units):
-        symbol = unit.symbol
-        places[unit.word].append(index)
+def _indexes(bits: int) -> list[int]:
+    """Which bits of a number are on, from the lowest."""
+    found = []
+    while bits:
+        found.append(highest := bits.bit_length() - 1)
+        bits ^= 1 << highest
+    return found[::-1]
+
+
+def _places(units: Units, is_lax: bool) -> dict[str, int]:
+    """Where each sign but `TITLE` is found, as a number with a bit for each unit."""
+    places: dict[str, int] = {}
+    bit = 1
+    for unit in units:
+        symbol, word = unit.symbol, unit.word
+        places[word] = places.get(word, 0) | bit
         if symbol == NAME:
             # A name's slot can start at its description: "the Dutch engineer Ana Roe".
+            described = (2 * bit - 1) >> unit.lead << unit.lead
             for sign in _signs(unit.referent.kinds if unit.referent else None, is_lax):
-                places[sign] += range(unit.lead, index + 1)
-        elif symbol != unit.word:
-            places[_SAME.get(symbol, symbol)].append(index)
-            for word in unit.when.preposition.split() if unit.when else ():
-                places[word].append(index)
-        elif "0" < symbol < ":":  # it starts with a digit
-            places[NUMBER].append(index)
+                places[sign] = places.get(sign, 0) | described
+        elif symbol != word:
+            prepositions = unit.when.preposition.split() if unit.when else ()
+            for sign in (_SAME.get(symbol, symbol), *prepositions):
+                places[sign] = places.get(sign, 0) | bit
+        elif "0" < word < ":":  # it starts with a digit
+            places[NUMBER] = places.get(NUMBER, 0) | bit
+        bit *= 2
     return places

@@ -1,10 +1,10 @@
 """spaCy's English tokenizer, set up to start and run quickly. It gives the same tokens."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import cache
 from string import ascii_letters
-from typing import Any, TypeVar
+from typing import Any
 
 from spacy.lang.en import English
 from spacy.tokenizer import Tokenizer
@@ -15,7 +15,6 @@ from claimledger import lazy
 from claimledger.english.memo import by_word
 from claimledger.extract.regexes import regex
 
-_Found = TypeVar("_Found")
 _BRACKET = regex(r"(?<=\w)\((?=\w\w)")  # with no space before it
 
 
@@ -39,8 +38,8 @@ def _tokenizer() -> Any:
         # None starts among the letters that open a word.
         return suffix(word, len(word) - len(word.lstrip(ascii_letters)))
 
-    def infixes_in(word: str) -> Iterable[re.Match[str]]:
-        return [*_BRACKET.finditer(word)] or [*infixes(word)]
+    def infixes_in(word: str) -> tuple[re.Match[str], ...]:
+        return tuple(_BRACKET.finditer(word)) or tuple(infixes(word))
 
     tokenizer: Any = Tokenizer(
         Vocab(),
@@ -55,7 +54,7 @@ def _tokenizer() -> Any:
     return tokenizer
 
 
-def _unless_plain(search: Callable[[str], _Found], nothing: _Found) -> Callable[[str], _Found]:
+def _unless_plain(search: Callable[[str], object], nothing: object) -> Callable[[str], object]:
     """`search`, made to remember, and to give `nothing` at once for a word of ASCII letters.
 
     Letters alone have no affix, and spaCy's patterns are slow to find that out. Its own cache takes

@@ -13,7 +13,7 @@ _PLAIN_KEYS = ("time", "timestamp", "created_at", "create_time", "created", "dat
 # These are matched without case or underscores, in this order. A turn that was changed later is
 # still better dated by that than by the day on which it is read.
 _KEYS = [
-    re.compile(pattern)
+    regex(pattern)
     for pattern in (
         "(?:create|created|creation|sent|send|posted|said|written)(?:at|on|date|time|datetime|ts)?"
         "(?:timestamp)?(?:utc|ms|iso)?|(?:date|time)(?:created|sent)",

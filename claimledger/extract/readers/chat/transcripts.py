@@ -24,7 +24,7 @@ _WHO = r"(?P<who>[^\s:\[\]<>()|#][^:\[\]<>()|!?\n]{0,60}?(?: ?\([^()\n]{1,60}\))
 _GAP = r"(?:,? [-–—|•·] |,? |(?=[\[(]))"
 _SAID = r"(?: (?P<said>.*))?"
 _TIMED = [
-    re.compile(layout)
+    regex(layout)
     for layout in (
         rf"{_WHEN} From {_WHO}(?: [Tt]o [^:]{{1,80}})? ?:{_SAID}",  # Zoom's chat
         rf"{_WHEN}:?{_GAP}{_WHO} ?:{_SAID}",
@@ -37,7 +37,7 @@ _TIMED = [
     )
 ]
 _UNTIMED = [
-    re.compile(layout)
+    regex(layout)
     for layout in (
         rf"(?:>> ?|- )?{_WHO} ?:{_SAID}",
         rf"[\[<]{_WHO}[\]>]:?{_SAID}",

@@ -21,9 +21,9 @@ from claimledger.extract.readers.records import Remark
 from claimledger.extract.regexes import regex
 
 _LAYOUTS = [
-    re.compile(rf"\[({STAMP})\]:? (?:- )?(.*)"),
-    re.compile(rf"({STAMP}) [-–—] (.*)"),
-    re.compile(rf"({STAMP}): (.*)"),
+    regex(rf"\[({STAMP})\]:? (?:- )?(.*)"),
+    regex(rf"({STAMP}) [-–—] (.*)"),
+    regex(rf"({STAMP}): (.*)"),
 ]
 # Marks of direction stand around stamps and names, and narrow spaces within them.
 _TIDY = str.maketrans(
