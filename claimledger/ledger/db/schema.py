@@ -27,6 +27,7 @@ from sqlalchemy import (
     event,
     text,
 )
+from sqlalchemy.util import OrderedSet
 
 REVISION = "0002"
 EARLIER_REVISIONS: tuple[str, ...] = ("0001",)
@@ -47,7 +48,10 @@ NOWHERE = -2
 def _table(name: str, *columns: Column[Any], wide: bool = False) -> Table:
     # SQLite clusters narrow rows by key. It compares whole rows to do so, which wide ones slow.
     ledger_id = _key("ledger_id", Integer)
-    return Table(f"claimledger_{name}", metadata, ledger_id, *columns, sqlite_with_rowid=wide)
+    table = Table(f"claimledger_{name}", metadata, ledger_id, *columns, sqlite_with_rowid=wide)
+    # Of two indexes that seem as good, SQLite takes the one made last, so the order must be fixed.
+    table.indexes = OrderedSet()
+    return table
 
 
 def _sectioned(name: str, *columns: Column[Any], wide: bool = False) -> Table:
