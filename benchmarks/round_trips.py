@@ -4,7 +4,7 @@
 
 It starts a server on a private socket, and counts at a relay in front of that. BEGIN and COMMIT
 are included. The first calls warm the process, and are left out. `--show` prints the statements of
-one call's last run, trip by trip.
+one call's longest run, trip by trip.
 """
 
 import argparse
@@ -71,7 +71,7 @@ def report(label: str, found: dict[str, list[Trips]], shown: str | None) -> None
         trips, statements = [len(run) for run in runs], [sum(map(len, run)) for run in runs]
         figures = f"{median(trips):6.0f} {mean(trips):6.1f} {max(trips):6} {mean(statements):10.1f}"
         print(f"{label:<14}{name:<10}{figures}")
-    for number, trip in enumerate(found[shown][-1] if shown else [], 1):
+    for number, trip in enumerate(max(found[shown], key=len) if shown else [], 1):
         for statement in trip:
             print(f"{number:4}  {' '.join(statement.split()).replace('claimledger_', '')[:150]}")
 
