@@ -67,14 +67,26 @@ def read(
     arguments: Mapping[str, Any],
 ) -> _R:
     """Make a read and, if the view is audited, log its receipt before returning it."""
+    if audit is None:
+        with store.reader(viewpoint) as reader:
+            return asked.run(reader, arguments)
+    with store.database.staying():
+        return _audited(store, viewpoint, audit, asked, arguments)
+
+
+def _audited(
+    store: Store,
+    viewpoint: Viewpoint,
+    audit: Audit,
+    asked: Read[..., _R],
+    arguments: Mapping[str, Any],
+) -> _R:
     counter = arguments.get("count_tokens")
     while True:
         if counter:
             counter.counts.clear()
         with store.reader(viewpoint) as reader:
             result = asked.run(reader, arguments)
-            if audit is None:
-                return result
             prefix = reader.prefix
             request = receipt_log.Request(
                 operation=asked.name,

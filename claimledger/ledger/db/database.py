@@ -4,7 +4,7 @@ import os
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar, overload
@@ -149,6 +149,10 @@ class Database(ABC):
             if interrupt := _interrupt_behind(error, earlier):
                 raise interrupt from None
             raise
+
+    def staying(self) -> AbstractContextManager[object]:
+        """A block of transactions that follow at once, where one may end as the next begins."""
+        return nullcontext()
 
     def owns(self, path: Path) -> bool:
         """Whether this is one of the database's own files."""

@@ -6,6 +6,7 @@ from typing import Any
 
 import psycopg
 from psycopg.errors import PipelineAborted
+from psycopg.pq import TransactionStatus
 
 Row = tuple[Any, ...]
 # This many are sent without waiting for more, to bound memory.
@@ -33,6 +34,10 @@ class OutboxConnection(psycopg.Connection[Row]):
         super().__init__(*arguments, **options)
         self._held: list[_Statement] = []
 
+    @property
+    def is_in_transaction(self) -> bool:
+        return self.pgconn.transaction_status == TransactionStatus.INTRANS
+
     def ask(self, sql: str, values: Sequence[object] | None = None) -> Callable[[], list[Row]]:
         """Hold a statement back. Returns a function that gives its rows, to be called only once."""
         if len(self._held) >= _MOST_HELD:
@@ -53,9 +58,9 @@ class OutboxConnection(psycopg.Connection[Row]):
         return super().cursor(*arguments, **options)
 
     def commit(self) -> None:
-        if self._held:
+        if self._held and self._held[-1].sql != "COMMIT":
             self.ask("COMMIT")
-            self.send()
+        self.send()
         super().commit()
 
     def rollback(self) -> None:

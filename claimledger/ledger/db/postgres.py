@@ -1,11 +1,13 @@
 """PostgreSQL, through psycopg 3. Each ledger has its own advisory lock."""
 
 import os
-from collections.abc import Callable, Hashable
+import threading
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from sqlalchemy import URL, Connection, Engine, Pool, create_engine, event, text
-from sqlalchemy.exc import ArgumentError
+from sqlalchemy import URL, Connection, Engine, create_engine, event, text
+from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from claimledger.errors import Error, InputError, StorageError
 from claimledger.ledger.db import pools
@@ -89,7 +91,18 @@ _REMEDIES = {
     "XX002": "an index is damaged: run REINDEX",
 }
 # A child must not even close these, since its parent is still using them.
-_inherited: list[Pool] = []
+_inherited: list[object] = []
+
+
+class _Stay(threading.local):
+    """Whether this thread is `staying`, and its connection whose COMMIT is yet to be sent."""
+
+    is_on = False
+    connection: Connection | None = None
+
+    def take(self) -> Connection | None:
+        taken, self.connection = self.connection, None
+        return None if taken is None or taken.closed else taken  # Ctrl-C can close it
 
 
 class Postgres(Database):
@@ -105,6 +118,7 @@ class Postgres(Database):
         key = (url, environment, read_only)
         self._pool = pools.join(self, key, lambda: pools.Pool(_engine(url, label)))
         super().__init__(self._pool.engine, label, read_only)
+        self._stay = _Stay()
 
     def close(self) -> None:
         super().close()
@@ -177,9 +191,34 @@ class Postgres(Database):
             connection.begin()
         return found
 
+    @contextmanager
+    def staying(self) -> Iterator[None]:
+        stay, was_on = self._stay, self._stay.is_on
+        try:
+            stay.is_on = True
+            yield
+        finally:
+            stay.is_on = was_on
+            if not was_on and (connection := stay.take()):
+                # The read has succeeded, and to lose the connection would end it as well.
+                with suppress(DBAPIError), connection:
+                    connection.commit()
+
+    def _borrow(self) -> Connection:
+        return self._stay.take() or super()._borrow()
+
     def _end(self, connection: Connection) -> None:
-        # After a rollback, psycopg would prepare every statement again.
-        connection.commit()
+        # Not by a rollback, after which psycopg would prepare every statement again.
+        stay = self._stay
+        if stay.is_on and not stay.connection and _driver_of(connection).is_in_transaction:
+            ask(connection, "COMMIT")
+            stay.connection = connection
+        else:
+            connection.commit()
+
+    def _give_back(self, connection: Connection) -> None:
+        if connection is not self._stay.connection:
+            connection.close()
 
     def _commit(self, connection: Connection) -> None:
         driver = _driver_of(connection)
@@ -202,7 +241,8 @@ class Postgres(Database):
         return super()._explain(cause)
 
     def _after_fork(self) -> None:
-        _inherited.append(self.engine.pool)
+        _inherited.append((self.engine.pool, self._stay.connection))
+        self._stay = _Stay()
         self.engine.dispose(close=False)
 
 

@@ -13,7 +13,7 @@ from claimledger.algebra.answers import Viewpoint
 from claimledger.errors import InputError, VersionError
 from claimledger.ledger.db.head import NO_ENTRY, Head
 from claimledger.ledger.db.kept import values_since
-from claimledger.ledger.db.prefix import POSITION, Prefix, in_ledger, in_ledger_by_index
+from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, in_ledger, in_ledger_by_index
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import ENDS_WRITE, OF_A_RARE_KIND, entries, ledgers
 from claimledger.ledger.log.bodies import SHAPES
@@ -46,6 +46,20 @@ _WRITE_BY_TIME = Prepared(
     .where(entries.c.recorded_at <= bindparam("instant", type_=BigInteger))
     .order_by(entries.c.recorded_at.desc(), entries.c.number.desc())
 )
+_END = entries.alias()
+# The entries of a write have one time, under which its last is indexed.
+_ENDS = Prepared(
+    select(
+        select(_END.c.number)
+        .where(in_ledger_by_index(_END), text(ENDS_WRITE))
+        .where(_END.c.recorded_at == entries.c.recorded_at, _END.c.number >= entries.c.number)
+        .order_by(_END.c.number)
+        .limit(1)
+        .scalar_subquery(),
+        entries.c.recorded_at,
+    ).where(in_ledger(entries), entries.c.number.in_(AMONG))
+)
+_ENDS_AT_ONCE = 64
 
 
 def _landmarks(dialect: str) -> TextClause:
@@ -210,11 +224,12 @@ def end_of_first_format(prefix: Prefix) -> int:
 
 def ends_of_writes(prefix: Prefix, numbers: Iterable[int]) -> dict[int, int]:
     """By position, in order, the transaction time of each write that has one of these entries."""
-    found, position = {}, 0
-    for number in sorted(numbers):
-        if number > position:
-            end = _header(prefix.at(number - 1), _WRITE_AFTER)
-            position, found[end.number] = end.number, end.recorded_at
+    found: dict[int, int] = {}
+    rest, done = sorted(numbers), 0
+    while batch := rest[done : done + _ENDS_AT_ONCE]:
+        found.update(sorted(prefix.fetch_among(_ENDS, batch)))
+        # All the other entries of a large write are passed over.
+        done = bisect_right(rest, max(batch[-1], next(reversed(found), 0)))
     return found
 
 

@@ -91,6 +91,9 @@ def trust_in(row: FromClause) -> ColumnElement[Any]:
 
 
 _DECLARED_TRUST = Prepared(_trust_of(bindparam("name"), HOME))
+_ANY_TRUST = Prepared(
+    select(trusts.c.number).where(in_ledger(trusts), trusts.c.section == HOME).limit(1)
+)
 SOURCE_TRUST = trust_in(sources)
 
 
@@ -163,9 +166,18 @@ def read_rules(prefix: Prefix) -> rules.Rules:
     return rules.Rules(read_predicates(prefix).values())
 
 
-@kept("definition")
 def declared_trust(prefix: Prefix, source: str) -> int | None:
     """The trust declared for a source's name in the prefix's home."""
+    return _declared_trust(prefix, source) if _has_trusts(prefix) else None
+
+
+@kept("definition")
+def _has_trusts(prefix: Prefix) -> bool:
+    return bool(prefix.fetch(_ANY_TRUST))
+
+
+@kept("definition")
+def _declared_trust(prefix: Prefix, source: str) -> int | None:
     return next((trust for (trust,) in prefix.fetch(_DECLARED_TRUST, name=source)), None)
 
 

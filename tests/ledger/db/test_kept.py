@@ -1,0 +1,138 @@
+"""What is kept between transactions is never stale, and what is not read back is as if it were."""
+
+import shutil
+import sqlite3
+from contextlib import closing, suppress
+
+import pytest
+
+import claimledger
+from claimledger.ledger.db import kept
+from claimledger.ledger.log.positions import ends_of_writes
+from claimledger.ledger.tables.claims import claims_numbered
+from claimledger.ledger.tables.definitions import declared_trust, logged_predicate
+from support.sql import prompt
+
+
+def cardinality(ledger, position=None):
+    with ledger._store.reading(position) as prefix:
+        found = logged_predicate(prefix, "p")
+    return found and found.cardinality
+
+
+def values(ledger):
+    with ledger._store.reading() as prefix:
+        return prefix.head.kept
+
+
+def test_a_value_is_computed_once_until_an_entry_of_its_kinds(memory):
+    runs = []
+    count = kept.kept("definition")(lambda prefix: runs.append(prefix.position))
+
+    def after(write):
+        with memory._store.reading() as prefix:
+            count(prefix)
+        return write.position
+
+    first = after(memory.claim("K", "p", "a", source="s"))
+    after(memory.claim("K", "p", "b", source="s"))
+    after(memory.retract(source="s", reason="wrong"))
+    assert runs == [first, after(memory.define("p"))]
+
+
+def test_another_writers_definition_counts_at_once_but_not_in_the_past(ledger, open_ledger):
+    other = open_ledger("default")
+    assert cardinality(ledger) is None
+    early = other.define("p", cardinality="one").position
+    assert cardinality(ledger) == "one"
+    other.define("p", cardinality="many")
+    assert [cardinality(ledger, at) for at in (None, early, 0, None)] == [
+        "many",
+        "one",
+        None,
+        "many",
+    ]
+
+
+def test_a_definition_that_was_rolled_back_is_not_taken_for_the_next(ledger):
+    with suppress(KeyError), ledger.transaction():
+        undone = ledger.define("p", cardinality="one").position
+        assert cardinality(ledger) == "one"
+        raise KeyError
+    assert ledger.define("p", cardinality="many").position == undone
+    assert cardinality(ledger) == "many"
+
+
+def test_nor_is_one_that_a_restored_copy_never_had(tmp_path):
+    with claimledger.open(tmp_path / "a.db") as ledger:
+        ledger.define("q")
+    shutil.copy(tmp_path / "a.db", tmp_path / "b.db")
+    with claimledger.open(tmp_path / "b.db") as copy:
+        copy.define("p", cardinality="many")
+    with claimledger.open(tmp_path / "a.db") as ledger:
+        ledger.define("p", cardinality="one")
+        assert cardinality(ledger) == "one"
+        old, live = (sqlite3.connect(tmp_path / name) for name in ("b.db", "a.db"))
+        with closing(old), closing(live):
+            old.backup(live)
+        assert cardinality(ledger) == "many"
+
+
+def test_each_scope_has_its_own_and_another_writers_erasure_takes_them(ledger, open_ledger):
+    ana, ben = ledger.within("user/ana"), ledger.within("user/ben")
+
+    def trust(seen_by, position=None):
+        with seen_by._store.reading(position) as prefix:
+            return declared_trust(prefix, "diary")
+
+    ben.claim("K", "p", "v", source="diary", trust=3)
+    then = ana.claim("K", "p", "v", source="diary", trust=9).position
+    assert [trust(it, then) for it in (ana, ben, ledger)] == [9, 3, None]
+    assert "user/ana" in repr(values(ledger))
+    open_ledger("default").erase(scope="user/ana", reason="asked")
+    assert "user/ana" not in repr(values(ledger))
+    assert [trust(it, then) for it in (ana, ben)] == [None, 3]
+
+
+def test_they_are_bounded(memory, monkeypatch):
+    monkeypatch.setattr(kept, "MOST_VALUES", 5)
+    with memory._store.reading() as prefix:
+        for number in range(20):
+            logged_predicate(prefix, f"p{number}")
+            assert 0 < len(prefix.head.kept) <= 5
+
+
+def test_a_rebuild_drops_what_was_read_from_a_damaged_table(ledger, db):
+    ledger.define("p", cardinality="one")
+    with prompt(db) as sql:
+        sql("DELETE FROM claimledger_definitions WHERE name = 'p'")
+    assert cardinality(ledger) is None
+    ledger.rebuild()
+    assert cardinality(ledger) == "one"
+
+
+@pytest.mark.parametrize("scope", [None, "user/ana"])
+def test_a_write_reports_its_claims_as_they_are_read_back(scope):
+    with claimledger.open(":memory:", actor="tester", importing=True) as whole:
+        ledger, when = whole.within(scope) if scope else whole, {"recorded_at": "2020-01-02"}
+        firm = claimledger.Entity("Dr Kelp Limited", "7")
+        more = {"qualifiers": {"z": "1", "a": "2"}, "valid_from": "2019", "negated": True}
+        writes = [
+            ledger.claim(firm, "fee", "EUR 1,200.50", source="s", origin="user", **more, **when),
+            ledger.ingest("Ana Roe lives in Cork. She met Ben.", "note", trust=7, **when),
+            ledger.claim("Ana Roe", "met", "Ben", source="note", quote="met Ben", **when),
+        ]
+        with ledger._store.reading() as prefix:
+            for write in writes:
+                logged = claims_numbered(prefix, [claim.entry for claim in write.claims])
+                assert logged
+                assert repr(write.claims) == repr(tuple(claim.public() for claim in logged))
+
+
+def test_the_ends_of_writes_are_found_when_all_have_one_time(ledger, clock):
+    clock("2024-01-01T00:00:00Z")
+    rows = [[{"subject": f"S{n}", "value": f"v{size}"} for n in range(size)] for size in (70, 1, 3)]
+    ends = [ledger.claim_many(each, source="s", predicate="p").position for each in rows]
+    with ledger._store.reading() as prefix:
+        assert list(ends_of_writes(prefix, range(1, ends[-1] + 1))) == ends
+        assert list(ends_of_writes(prefix, [ends[1] + 1, 2])) == [ends[0], ends[2]]
