@@ -12,9 +12,9 @@ import claimledger
 from claimledger.ledger.db import locks
 
 SUBJECTS = 100
-READS = 400
+READS = 320
 THREADS = (1, 4, 16)
-ROUNDS = 3
+ROUNDS = 2
 
 
 def main(talks, scratch, options):

@@ -88,6 +88,12 @@ class _Line:
     def _must_lead(self, job: _Job[Any]) -> bool:
         """Wait until a leader has done the job, or until it is this thread's turn to lead."""
         with self._changed:
+            if self._leader is None:
+                self._leader = job
+                return True
+        # The leader may be queued for a connection or a table that this thread's read still has.
+        job.store.database.end_read()
+        with self._changed:
             self._waiting.append(job)
             self._changed.wait_for(
                 lambda: self._leader is None or job not in self._waiting, _FOLLOWING_SECONDS

@@ -11,7 +11,7 @@ from claimledger import InputError, StorageError
 from claimledger.ledger import commits
 from claimledger.ledger.db.database import Database
 from claimledger.ledger.write import receipts
-from support.sql import prompt
+from support.sql import is_postgres, prompt
 
 
 @pytest.fixture
@@ -56,7 +56,10 @@ def test_reads_of_any_actor_scope_or_opening_share_one_commit(db, ledger, open_l
 
     writes.clear()
     with lined_up(ledger, [lambda it=it: reading(it) for it in readers.values()]) as futures:
-        pass
+        if is_postgres(db):  # where no thread that follows may hold on to what it read
+            with prompt(db) as sql:
+                holders = "SELECT pid FROM pg_locks WHERE relation = to_regclass(:table)"
+                assert len(set(sql(holders, table="claimledger_entries"))) <= 2
     assert len(writes) == 2  # the transaction's, and the reads'
     replays = [ledger.replay(future.result()) for future in futures]
     assert [(it.receipt.actor, it.receipt.scopes) for it in replays] == list(readers)

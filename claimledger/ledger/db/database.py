@@ -154,6 +154,9 @@ class Database(ABC):
         """A block of transactions that follow at once, where one may end as the next begins."""
         return nullcontext()
 
+    def end_read(self) -> None:  # noqa: B027 - only a database that puts that off overrides it
+        """End the read that this thread's `staying` has left open, if there is one."""
+
     def owns(self, path: Path) -> bool:
         """Whether this is one of the database's own files."""
         return False

@@ -199,10 +199,14 @@ class Postgres(Database):
             yield
         finally:
             stay.is_on = was_on
-            if not was_on and (connection := stay.take()):
-                # The read has succeeded, and to lose the connection would end it as well.
-                with suppress(DBAPIError), connection:
-                    connection.commit()
+            if not was_on:
+                self.end_read()
+
+    def end_read(self) -> None:
+        if connection := self._stay.take():
+            # The read has succeeded, and to lose the connection would end it as well.
+            with suppress(DBAPIError), connection:
+                connection.commit()
 
     def _borrow(self) -> Connection:
         return self._stay.take() or super()._borrow()
