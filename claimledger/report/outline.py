@@ -201,7 +201,9 @@ def _passage(data: Data, field: str) -> _Shape:
     elif field == "discrepancies":
         warning = f"discrepancy in {data['reason']}"
     cited = data["citation"]
-    note = _joined(_place(cited), data.get("speaker"), _time(data))
+    omitted = data.get("omitted_rivals")
+    more = f"{wording.count(omitted, 'rival')} not shown" if omitted else None
+    note = _joined(_place(cited), data.get("speaker"), _time(data), more)
     line = Part(note=note, quote=cited["quote"] or "", label=warning.capitalize())
     return _Shape(line, _only(data, "claims", "discrepancies", "unread", "duplicates"))
 

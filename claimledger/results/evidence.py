@@ -48,8 +48,9 @@ class Repeat(Result, frozen=True):
 class Item(Result, frozen=True):
     """A passage with its claims, or a claim that quotes nothing.
 
-    If `contested`, the rivals follow its own claims in `claims`, and `rivals` has their ids.
-    `number` is its citation in the prompt. `score` is the sum of the shares in `routes`.
+    If `contested`, the rivals follow its own claims in `claims`, and `rivals` has their ids. It
+    shows at most eight for each claim, and `omitted_rivals` counts the rest. `number` is its
+    citation in the prompt. `score` is the sum of the shares in `routes`.
     `discrepancies` cite the passages that say nearly the same and differ. In a profile, `unread`
     has the later passages that may bear on the value.
     """
@@ -74,6 +75,7 @@ class Item(Result, frozen=True):
     imported: bool
     discrepancies: tuple[ItemDiscrepancy, ...] = ()
     unread: tuple[Unread, ...] = ()
+    omitted_rivals: int = 0
 
 
 class Evidence(Result, frozen=True):

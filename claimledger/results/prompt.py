@@ -72,6 +72,8 @@ def _lines(item: Data) -> Iterator[str]:
         # The words of a claim that simply holds are in the quote.
         elif claim["state"] != "current" or not item["citation"]["quote"] or item["contested"]:
             yield f"Claim: {_statement(claim)}"
+    if omitted := item.get("omitted_rivals"):
+        yield f"Rivals not shown: {omitted}"
     if repeats := item["duplicates"]:
         places = [" ".join(filter(None, (place(r["citation"]), r["time"]))) for r in repeats]
         more = f" and {len(places) - _MOST_REPEATS} more" if places[_MOST_REPEATS:] else ""

@@ -490,8 +490,8 @@ ENTITIES = _enter("entities", _entities, version=1, erasure=Treatment.SUMMARY)
 DUPLICATES = _enter("duplicates", _duplicates, version=1, erasure=Treatment.SUMMARY)
 
 # Search and memory. The first three share one ranking, so a change to it raises all their versions.
-SEARCH = _enter("search", _search, version=2, erasure=Treatment.SEARCH, uses_index=True)
-CONTEXT = _enter("context", _context, version=2, erasure=Treatment.SEARCH, uses_index=True)
+SEARCH = _enter("search", _search, version=3, erasure=Treatment.SEARCH, uses_index=True)
+CONTEXT = _enter("context", _context, version=3, erasure=Treatment.SEARCH, uses_index=True)
 EXAMPLES = _enter("examples", _examples, version=2, erasure=Treatment.CITED, uses_index=True)
 PROCEDURE = _enter("procedure", _procedure, version=2, erasure=Treatment.CITED, only=_ABOUT)
 COMPARE = _enter("compare", _compare, version=1, erasure=Treatment.CITED)

@@ -150,6 +150,8 @@ def _item(rank: int, item: Item) -> None:
         if is_rival:
             quote = f": “{claim.citation.quote}”" if claim.citation.quote else ""
             say(f"{place_of(claim.citation)}{quote}", "dim", indent=5)
+    if item.omitted_rivals:
+        say(f"≠ {count(item.omitted_rivals, 'more rival')}: see `conflicts`", indent=3)
     for discrepancy in item.discrepancies:
         other = discrepancy.citation
         say(f"? Discrepancy {discrepancy.id} ({discrepancy.reason})", "yellow", indent=3)

@@ -12,6 +12,7 @@ from claimledger.ledger.db.prefix import (
     AMONG,
     POSITION,
     Prefix,
+    in_ledger_by_index,
     indexed,
     live,
     lookup,
@@ -39,7 +40,7 @@ class Credentials(NamedTuple):
 
 
 class Details(NamedTuple):
-    """A source's `Credentials`, name and claims, and whether any other text has that name."""
+    """A source's `Credentials`, name and claims, and whether its scope has another of that name."""
 
     id: str
     trust: int
@@ -80,7 +81,10 @@ _DETAILS = Prepared(
         sources.c.name,
         exists().where(indexed(claims), claims.c.source == sources.c.number),
         exists().where(
-            indexed(_OTHER), _OTHER.c.name == sources.c.name, _OTHER.c.number != sources.c.number
+            in_ledger_by_index(_OTHER),
+            _OTHER.c.section == sources.c.home,
+            _OTHER.c.name == sources.c.name,
+            _OTHER.c.number != sources.c.number,
         ),
     )
 )

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from claimledger.ledger.textindex.memo import Memo
 from claimledger.results import Item
 from claimledger.results.memory_prompt import SECTIONS, framed_context
-from claimledger.retrieve.search.budget import Counter, PlacedItem, block
+from claimledger.retrieve.search.budget import Counter, PlacedItem, abridgements, block
 
 # The order in which sections are filled, each with the most it may take in that round, in percent
 # of the budget. Profile and turns get a second round, for what the evidence leaves.
@@ -36,7 +36,7 @@ class _Taken(NamedTuple):
 class ContextBudget:
     """Chooses the items of a context that fit its budget.
 
-    `offered` has each section's items, the most needed first. An item is never cut to fit.
+    `offered` has each section's items, the most needed first. No quote is ever cut to fit.
     """
 
     def __init__(
@@ -71,22 +71,23 @@ class ContextBudget:
         most = None if self._budget is None else self._budget * share // 100
         used, left = 0, list[PlacedItem]()
         for placed in self._waiting[section]:
-            item = placed.item
-            if section != "profile" and _shown_as(item) in self._shown:
+            if section != "profile" and _shown_as(placed.item) in self._shown:
                 continue
             # A conversation with a gap in it would mislead.
             if left and section == "turns":
                 left.append(placed)
                 continue
-            # As in `context_block`, a profile's claims are spelt out.
-            spelt = replace(item, contested=True) if section == "profile" else item
-            text = block(self._memo, spelt)
-            cost = self._count(f"[{item.number}] {text}")
-            if most is None or (used + cost <= most and self._has_room(cost)):
-                self._taken.append(_Taken(section, item, placed.when, text, cost))
-                self._shown.add(_shown_as(item))
-                self._spent += cost
-                used += cost
+            for item in abridgements(placed.item):
+                # As in `context_block`, a profile's claims are spelt out.
+                spelt = replace(item, contested=True) if section == "profile" else item
+                text = block(self._memo, spelt)
+                cost = self._count(f"[{item.number}] {text}")
+                if most is None or (used + cost <= most and self._has_room(cost)):
+                    self._taken.append(_Taken(section, item, placed.when, text, cost))
+                    self._shown.add(_shown_as(item))
+                    self._spent += cost
+                    used += cost
+                    break
             else:
                 left.append(placed)
         self._waiting[section] = left

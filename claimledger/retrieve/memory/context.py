@@ -58,10 +58,7 @@ def context(
     candidates = candidates_of(reader, known.slot, talk.user) if known.slot else ()
     if candidates and user is not None and thread is None:
         talk = talk._replace(thread=None, turns=[])  # it may be a namesake's
-    said = [
-        PlacedItem(item, (spot.time, spot.entry, spot.ordinal))
-        for spot, item in _items(index, viewpoint._replace(valid_at_given=False), talk.turns)
-    ]
+    said = _turns(index, viewpoint, talk.turns)
     facts = [] if candidates else known.best(text, _LONGEST_PROFILE + 1)
     profile = _profile(index, reader, facts, wanted.min_trust)
 
@@ -99,11 +96,18 @@ def context(
     )
 
 
-def _items(index: Index, viewpoint: Viewpoint, spots: list[Spot]) -> list[tuple[Spot, Item]]:
-    maker = ItemMaker(SearchContext(index, viewpoint, Filters({}, viewpoint.zone)))
+def _turns(index: Index, viewpoint: Viewpoint, spots: list[Spot]) -> list[PlacedItem]:
+    maker = ItemMaker(_unfiltered(index, viewpoint._replace(valid_at_given=False)))
     pieces = maker.pieces(spots)
     maker.prepare(pieces)
-    return [(piece.spot, maker.item(piece, ())) for piece in pieces]
+    return [
+        PlacedItem(maker.item(it, ()), (it.spot.time, it.spot.entry, it.spot.ordinal))
+        for it in pieces
+    ]
+
+
+def _unfiltered(index: Index, viewpoint: Viewpoint) -> SearchContext:
+    return SearchContext(index, viewpoint, Filters({}, viewpoint.zone))
 
 
 def _profile(index: Index, reader: Reader, facts: list[Fact], least: int) -> list[PlacedItem]:
@@ -111,18 +115,18 @@ def _profile(index: Index, reader: Reader, facts: list[Fact], least: int) -> lis
     if not facts:
         return []
     attributes, net = dict(facts), net_of(reader, least, index.memo)
-    unread = {
-        it: net.unread_of(it.doubtable(reader)) if net else ()
-        for it in dict.fromkeys(attributes.values())
-    }
-    cited = claims_at(index.memo, attributes)
-    spots = [Spot(0, 0, entry, {}, claim=cited[entry]) for entry in attributes]
-    placed, shown = [], set[str]()
-    for spot, item in _items(index, reader.viewpoint._replace(valid_at_given=True), spots):
-        if item.claims[0].id not in shown:
-            shown.update(item.rivals)
-            doubtful = replace(item, unread=unread[attributes[spot.entry]])
-            placed.append(PlacedItem(doubtful, (spot.entry,)))
+    standings = _unfiltered(index, reader.viewpoint._replace(valid_at_given=True))
+    cited, maker = claims_at(index.memo, attributes), ItemMaker(standings)
+    pieces = maker.pieces([Spot(0, 0, entry, {}, claim=cited[entry]) for entry in attributes])
+    maker.prepare(pieces)
+    placed, rivals, unread = [], set[int](), {}
+    for piece in pieces:
+        if (entry := piece.spot.entry) not in rivals:
+            rivals.update(standings.rivals(cited[entry])[0])
+            if (attribute := attributes[entry]) not in unread:
+                unread[attribute] = net.unread_of(attribute.doubtable(reader)) if net else ()
+            item = replace(maker.item(piece, ()), unread=unread[attribute])
+            placed.append(PlacedItem(item, (entry,)))
     return placed
 
 

@@ -1,6 +1,6 @@
 """Fitting items into a budget. What is counted is the prompt itself."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -28,6 +28,19 @@ def _block(item: Item) -> str:
     return block_of(item.to_dict()).partition(" ")[2]
 
 
+def abridgements(item: Item) -> Iterator[Item]:
+    """The item and then, if it already omits some of one claim's rivals, the same with just one."""
+    yield item
+    if not item.omitted_rivals:
+        return
+    own = item.claims[: len(item.claims) - len(item.rivals)]
+    disputed = {rival.predicate for rival in item.claims[len(own) :]}
+    if item.rivals[1:] and sum(c.predicate in disputed for c in own) == 1:
+        omitted = item.omitted_rivals + len(item.rivals) - 1
+        claims = item.claims[: len(own) + 1]
+        yield replace(item, claims=claims, rivals=item.rivals[:1], omitted_rivals=omitted)
+
+
 class PlacedItem(NamedTuple):
     """An item, with the key `when` that orders it in the prompt."""
 
@@ -46,7 +59,7 @@ class FittedItems(NamedTuple):
 class Budget:
     """Collects search items for as long as the prompt made from them fits in `tokens`.
 
-    An item goes in whole or not at all, so a claim never loses its rivals to the budget.
+    An item goes in with its rivals or not at all, so the budget never leaves one side alone.
     """
 
     def __init__(
@@ -61,15 +74,16 @@ class Budget:
 
     def take(self, placed: PlacedItem) -> bool:
         """Take the item if it fits, and return whether it did."""
-        text = block(self._memo, placed.item)
-        cost = self._count(f"[{len(self._taken) + 1}] {text}")
-        # Counted apart, each part is rounded up. `close` has the last word.
-        if self._tokens is not None and self._spent + cost > self._tokens + 1:
-            return False
-        self._spent += cost
-        self._blocks.append(text)
-        self._taken.append(PlacedItem(replace(placed.item, tokens=cost), placed.when))
-        return True
+        for item in abridgements(placed.item):
+            text = block(self._memo, item)
+            cost = self._count(f"[{len(self._taken) + 1}] {text}")
+            # Counted apart, each part is rounded up. `close` has the last word.
+            if self._tokens is None or self._spent + cost <= self._tokens + 1:
+                self._spent += cost
+                self._blocks.append(text)
+                self._taken.append(PlacedItem(replace(item, tokens=cost), placed.when))
+                return True
+        return False
 
     def close(self, is_cut: bool) -> FittedItems:
         """The items taken, numbered, less the last ones if the whole prompt is over the budget.

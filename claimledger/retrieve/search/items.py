@@ -53,6 +53,18 @@ class Piece(NamedTuple):
         return source.speaker, scope, source.title, source.origin, frozenset(said)
 
 
+class _Sides(NamedTuple):
+    """An item's `own` claims, the `rivals` that it shows, and how many more it has `omitted`."""
+
+    own: tuple[ViewedClaim, ...]
+    rivals: tuple[ViewedClaim, ...]
+    omitted: int
+    is_contested: bool
+
+
+_NO_SIDES = _Sides((), (), 0, False)
+
+
 class ItemMaker:
     """Loads the text and claims of search hits (`pieces`), and builds public items (`item`)."""
 
@@ -105,8 +117,8 @@ class ItemMaker:
 
         Of its passage's `discrepancies`, it keeps those that are within its own words.
         """
-        source, (claims, rivals, is_contested) = piece.source, self._with_rivals(piece.claims)
-        own = claims[: len(claims) - len(rivals)]
+        source, (own, rivals, omitted, is_contested) = piece.source, self._sides(piece.claims)
+        claims = own + rivals
         if discrepancies:
             cited = piece.citation
             discrepancies = [it for it in discrepancies if _overlap(it.sides[0].citation, cited)]
@@ -115,7 +127,7 @@ class ItemMaker:
             citation=piece.citation,
             claims=claims,
             contested=is_contested,
-            rivals=rivals,
+            rivals=tuple([rival.id for rival in rivals]),
             labels=_labels(own, source.origin, is_contested, self._version(piece)),
             duplicates=tuple([Repeat(each.citation, each.time) for each in repeats]),
             title=source.title,
@@ -130,19 +142,23 @@ class ItemMaker:
             tokens=0,
             imported=piece.imported or any(map(_IMPORTED, (*repeats, *claims))),
             discrepancies=tuple(discrepancies),
+            omitted_rivals=omitted,
         )
 
-    def _with_rivals(
-        self, claims: Sequence[CitedClaim]
-    ) -> tuple[tuple[ViewedClaim, ...], tuple[str, ...], bool]:
+    def _sides(self, claims: Sequence[CitedClaim]) -> _Sides:
         if not claims:
-            return (), (), False
-        context = self._context
-        own = {claim.entry: claim for claim in claims}
-        opposing = {rival.entry: rival for claim in claims for rival in context.rivals(claim)}
-        rivals = [rival for entry, rival in opposing.items() if entry not in own]
-        viewed = [context.reading_of(claim).viewed(claim) for claim in (*own.values(), *rivals)]
-        return tuple(viewed), tuple(rival.id for rival in rivals), bool(opposing)
+            return _NO_SIDES
+        context, own = self._context, {claim.entry: claim for claim in claims}
+        opposing: set[int] = set()
+        shown: dict[int, CitedClaim] = {}
+        for every, some in map(context.rivals, claims):
+            opposing.update(every)
+            shown |= {rival.entry: rival for rival in some if rival.entry not in own}
+        ours, theirs = (
+            tuple(context.reading_of(claim).viewed(claim) for claim in side.values())
+            for side in (own, shown)
+        )
+        return _Sides(ours, theirs, len(opposing.difference(own, shown)), bool(opposing))
 
     def _version(self, piece: Piece) -> str | None:
         """The piece's label, if the version of its source that is in force lacks its words."""

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
+from functools import partial
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.slots import SlotKey
@@ -9,6 +10,7 @@ from claimledger.ledger.textindex.reader import Index
 from claimledger.model.claims import CitedClaim
 from claimledger.retrieve.search.filters import Filters
 from claimledger.retrieve.search.readings import KeptReading, KeptSlot, kept_slots
+from claimledger.retrieve.search.rivals import Rivals
 from claimledger.retrieve.search.versions import Versions
 
 
@@ -58,26 +60,20 @@ class SearchContext:
         place = claim.source_entry, claim.span[0] if claim.span else 0
         return self.memo.pure(_passage_at, place, self.index)
 
-    def rivals(self, claim: CitedClaim) -> list[CitedClaim]:
-        """Every claim in a conflict with this one, at the chosen valid time or else at any."""
-        reading = self.reading_of(claim)
-        if self.viewpoint.valid_at_given:
-            conflicts = reading.standing.conflicts
-        else:
-            conflicts = [timed.conflict for timed in reading.timeline.conflicts]
-        return [
-            rival
-            for conflict in conflicts
-            for own in conflict.sides
-            if any(member.entry == claim.entry for member in own.claims)
-            for side in conflict.sides
-            if side is not own
-            for rival in side.claims
-        ]
+    def rivals(self, claim: CitedClaim) -> tuple[dict[int, CitedClaim], list[CitedClaim]]:
+        """Every claim in a conflict with this one, by entry, and those of them to show.
+
+        That is at the chosen valid time, or else at any.
+        """
+        kind = _rivals_then if self.viewpoint.valid_at_given else _rivals_ever
+        return self.reading_of(claim).derived(kind).of(claim.entry)
 
     def load(self, keys: Collection[SlotKey]) -> None:
         for key, slot in kept_slots(self.memo, set(keys) - self._by_slot.keys()).items():
             self._by_slot[key] = slot, slot.at(self.viewpoint.valid_at)
+
+
+_rivals_then, _rivals_ever = (partial(Rivals, is_timed=it) for it in (True, False))
 
 
 def _passage_at(place: tuple[int, int], index: Index) -> int:
