@@ -71,7 +71,7 @@ from claimledger.retrieve import duplicates
 from claimledger.retrieve.discrepancies import sweep
 from claimledger.retrieve.graph import cautions, gaps, neighbours, overview, paths, queries
 from claimledger.retrieve.impact import review
-from claimledger.retrieve.memory import context, examples
+from claimledger.retrieve.memory import context, examples, listings
 from claimledger.retrieve.queue import listing as queue_listing
 from claimledger.retrieve.search import evidence
 from claimledger.retrieve.unread import passages
@@ -320,6 +320,9 @@ def _sources(
         found = sources.versions_named(reader.prefix, checked, textless=claims)
     else:
         start = "" if prefix in (None, "") else check_text(prefix, "prefix")
+        is_whole = (limit, offset, span) == (None, 0, None)
+        if start and is_whole and not (claims or check_flag(retracted, "retracted")):
+            return listing_of(reader, listings.live_under(reader.prefix, start))
         found = sources.versions_under(reader.prefix, start, textless=claims)
     if not check_flag(retracted, "retracted"):
         found = [each for each in found if not each.retracted]

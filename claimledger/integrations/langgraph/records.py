@@ -3,6 +3,7 @@
 The JSON is fenced as code, so no rule reads it. The words are what is searched and gives claims.
 """
 
+import copy
 import json
 import re
 from collections.abc import Iterator, Mapping
@@ -42,7 +43,8 @@ class Record(NamedTuple):
     def _fields_of_item(self) -> dict[str, Any]:
         created_at, updated_at = map(datetime.fromisoformat, (self.created[1], self.updated_at))
         times = {"created_at": created_at, "updated_at": updated_at}
-        return {"namespace": self.namespace, "key": self.key, "value": self.value, **times}
+        value = copy.deepcopy(self.value)  # the record may be kept, and the caller may alter this
+        return {"namespace": self.namespace, "key": self.key, "value": value, **times}
 
 
 def prefix_of(namespace: Namespace) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from datetime import date
+from itertools import chain, islice
 from typing import Any, Self
 from weakref import WeakKeyDictionary
 
@@ -20,11 +21,13 @@ from langgraph.store.base import (
     SearchOp,
 )
 
-from claimledger import InputError, Ledger, Listing, Source, View
+from claimledger import InputError, Ledger, Source, View
 from claimledger.integrations.langgraph import matching, records
+from claimledger.integrations.langgraph.catalogue import Catalogue, Selection
 from claimledger.integrations.langgraph.records import Namespace, Record
 
 _QUERY_LENGTH = 10_000
+_MOST_CATALOGUES = 64
 # A thread pool for each event loop. The loop's own executor is not used: batches waiting for the
 # writer lock could fill it, and starve the lock's holder.
 _pools: WeakKeyDictionary[asyncio.AbstractEventLoop, ThreadPoolExecutor] = WeakKeyDictionary()
@@ -65,6 +68,8 @@ class LedgerStore(BaseStore):
         self._is_audited = reference is not None if receipts is None else receipts
         self._reference = reference
         self._position: int | None = None
+        # By scope and namespace. The store's copies share it.
+        self._catalogues: dict[tuple[str | None, str], Catalogue] = {}
 
     def as_of(self, known_at: str | date | int) -> Self:
         """The store as it was at a time or position, for reading."""
@@ -104,14 +109,13 @@ class LedgerStore(BaseStore):
     def _read(self, view: View, op: Op) -> Result:
         match op:
             case GetOp():
-                found = self._records(
-                    self._audited(view).sources(records.name_of(op.namespace, op.key))
-                )
+                sources = self._audited(view).sources(records.name_of(op.namespace, op.key))
+                found = Catalogue(sources.items, self._ledger.scope).all.records
                 return found[-1].item() if found else None
             case SearchOp():
                 return self._search(view, op)
             case ListNamespacesOp():
-                return _namespaces(view, op)
+                return _namespaces(self._catalogue(view, ()), op)
             case PutOp():
                 return None
         raise InputError(f"{type(op).__name__} is no operation of a store")
@@ -137,19 +141,28 @@ class LedgerStore(BaseStore):
 
     def _search(self, view: View, op: SearchOp) -> list[SearchItem]:
         page = _page(op.offset, op.limit)
-        kept = _in_order(self._records(view.sources(prefix=records.prefix_of(op.namespace_prefix))))
-        kept = [record for record in kept if matching.passes(record.value, op.filter)]
-        query = (op.query or "").strip()[:_QUERY_LENGTH]
-        scores = _scores(view, query, kept, page.stop) if query and kept and op.limit else {}
-        shown = sorted(kept, key=lambda record: -scores.get(record.name, 0))[page]
+        catalogue = self._catalogue(view, op.namespace_prefix)
+        kept, query = catalogue.passing(op.filter), (op.query or "").strip()[:_QUERY_LENGTH]
+        scores = {}
+        if query and kept.records and op.limit:
+            scores = _scores(view, query, kept, page.stop, is_all=kept is catalogue.all)
+        best = sorted(scores, key=lambda name: (-scores[name], kept.places[name]))
+        rest = (record for record in kept.records if record.name not in scores)
+        ranked = chain((kept.records[kept.places[name]] for name in best), rest)
+        shown = list(islice(ranked, page.start, page.stop))
         if shown and self._is_audited:
             self._audited(view).sources(*(record.name for record in shown))
         return [record.hit(scores.get(record.name)) for record in shown]
 
-    def _records(self, sources: Listing[Source]) -> list[Record]:
-        """The items in these sources. Of those with one key, its own scope's hides the rest."""
-        own_last = sorted(sources, key=lambda source: source.scope == self._ledger.scope)
-        return list({record.name: record for record in _records(own_last)}.values())
+    def _catalogue(self, view: View, namespace: Namespace) -> Catalogue:
+        """The items under a namespace. The ledger is asked each time, so it is never stale."""
+        scope, start = self._ledger.scope, records.prefix_of(namespace)
+        sources, kept = view.sources(prefix=start).items, self._catalogues.get((scope, start))
+        if kept is None or kept.sources is not sources:
+            if len(self._catalogues) >= _MOST_CATALOGUES:
+                self._catalogues.clear()
+            kept = self._catalogues[scope, start] = Catalogue(sources, scope, kept)
+        return kept
 
     def _audited(self, view: View) -> View:
         if not self._is_audited:
@@ -161,33 +174,31 @@ def _records(sources: Iterable[Source]) -> list[Record]:
     return [record for source in sources if (record := records.decoded(source))]
 
 
-def _in_order(found: list[Record]) -> list[Record]:
-    """The records in the order of their first put, with those of a namespace together."""
-    oldest_first = sorted(found, key=lambda record: record.created)
-    places = {it: n for n, it in enumerate(dict.fromkeys(each.namespace for each in oldest_first))}
-    return sorted(oldest_first, key=lambda record: places[record.namespace])
-
-
-def _scores(view: View, query: str, among: list[Record], wanted: int) -> dict[str, float]:
+def _scores(
+    view: View, query: str, among: Selection, wanted: int, *, is_all: bool
+) -> dict[str, float]:
     """The items that match, each scored from 0 to 1 as a share of the best.
 
-    An item may have many passages, so it asks for more until it has enough items.
+    An item may have many passages, so it asks for more until it has enough items. If it is `among`
+    all that their threads have, they need not be named.
     """
-    names, threads = {it.name for it in among}, {records.prefix_of(it.namespace) for it in among}
-    limit = min(wanted, len(among))
+    narrowed: Any = {"thread": among.threads} | ({} if is_all else {"source": list(among.places)})
+    limit = wanted = min(wanted, len(among.records))
     while True:
-        found = view.search(query, limit=limit, budget=None, source=names, thread=threads)
+        found = view.search(query, limit=limit, budget=None, **narrowed)
         scores: dict[str, float] = {}
         for item in found.items:
             for citation in (item.citation, *(each.citation for each in item.duplicates)):
                 scores.setdefault(citation.source, item.score / found.items[0].score)
-        if len(scores) >= min(wanted, len(among)) or not found.truncated:
+        if is_all and not scores.keys() <= among.places.keys():  # no store wrote it
+            return _scores(view, query, among, wanted, is_all=False)
+        if len(scores) >= wanted or not found.truncated:
             return scores
         limit *= 4
 
 
-def _namespaces(view: View, op: ListNamespacesOp) -> list[Namespace]:
-    found = {record.namespace for record in _records(view.sources(prefix=records.prefix_of(())))}
+def _namespaces(catalogue: Catalogue, op: ListNamespacesOp) -> list[Namespace]:
+    found = {record.namespace for record in catalogue.all.records}
     conditions = op.match_conditions or ()
     kept = {it[: op.max_depth] for it in found if all(matching.meets(it, c) for c in conditions)}
     return sorted(kept)[_page(op.offset, op.limit)]

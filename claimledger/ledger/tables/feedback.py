@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import BigInteger, bindparam, select
 
 from claimledger.ledger.db import schema
 from claimledger.ledger.db.prefix import AMONG, Prefix, lookup, ours, written
@@ -33,7 +33,11 @@ _VOTES = Prepared(
     select(
         *schema.feedback.c[Vote._fields[:-1]],
         lookup(schema.entries.c.recorded_at, schema.entries, schema.feedback.c.number),
-    ).where(ours(schema.feedback), written(schema.feedback))
+    ).where(
+        ours(schema.feedback),
+        written(schema.feedback),
+        schema.feedback.c.number > bindparam("after", type_=BigInteger),
+    )
 )
 
 
@@ -44,9 +48,11 @@ def index_feedback(prefix: Prefix, number: int, body: FeedbackBody) -> None:
     prefix.insert(schema.feedback, [{"number": number, **row}])
 
 
-def votes(prefix: Prefix) -> list[Vote]:
-    """All the feedback up to the position, oldest first."""
-    return sorted(map(Vote._make, prefix.fetch(_VOTES)))
+def votes(prefix: Prefix, after: int = 0) -> list[Vote]:
+    """All the feedback `after` an entry and up to the position, oldest first."""
+    if not prefix.may_have("feedback"):
+        return []
+    return sorted(map(Vote._make, prefix.fetch(_VOTES, after=after)))
 
 
 def well_received(cast: Iterable[Vote]) -> set[int]:

@@ -91,7 +91,7 @@ _DETAILS = Prepared(
 _BODIES = Prepared(
     select(entries.c.number, entries.c.body).where(ours(entries), entries.c.number.in_(AMONG))
 )
-_NAMED = select(sources.c.number).where(indexed(sources), sources.c.name.in_(AMONG))
+_NAMED = Prepared(select(sources.c.number).where(indexed(sources), sources.c.name.in_(AMONG)))
 _DISTRUSTED = select(sources.c.number).where(
     ours(sources), written(sources), bindparam("trust") > SOURCE_TRUST
 )
@@ -185,8 +185,12 @@ def _read_claims(prefix: Prefix, numbers: list[int]) -> dict[int, CitedClaim]:
     return {claim.entry: claim for claim in claims_numbered(prefix, numbers)}
 
 
-def sources_named(prefix: Prefix, names: Iterable[str]) -> list[int]:
-    return [number for (number,) in prefix.among(_NAMED, names)]
+def sources_named(memo: Memo, names: Iterable[str]) -> list[int]:
+    return memo.one(_sources_named, frozenset(names), on=[SOURCES], size=lambda it: len(it) // 4)
+
+
+def _sources_named(memo: Memo, names: frozenset[str]) -> list[int]:
+    return [number for (number,) in memo.prefix.fetch_among(_NAMED, names)]
 
 
 def sources_below(memo: Memo, trust: int) -> list[int]:

@@ -209,6 +209,18 @@ class Memo:
             self._every.size += 1
         return found
 
+    def keep(self, key: Hashable, value: object, size: int) -> None:
+        """Keep a value whatever is logged, for a reader that brings it up to date by itself.
+
+        `size` is how much it has grown by. Only an erasure, or the lack of room, drops it.
+        """
+        self._values[None][key] = value
+        self._every.size += 1 + size
+
+    def recall(self, key: Hashable) -> Any:
+        """What `keep` was last given under this key, or None."""
+        return self._values[None].get(key)
+
     def _holds(self, kept: _Kept, position: int) -> bool:
         earlier, changed = min(kept.position, position), self._journal.changed
         if self._journal.last_change <= earlier or kept.position == position:

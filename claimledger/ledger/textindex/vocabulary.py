@@ -20,8 +20,6 @@ from claimledger.english.dates import context, holidays, words
 from claimledger.ledger.db.prefix import Prefix, in_ledger, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import blocks
-from claimledger.ledger.textindex.memo import Memo
-from claimledger.ledger.textindex.tails import tails
 
 # The word lists are hashed, but code cannot be. Raise this when a change to the code of `terms`,
 # this package or the date grammar, or to `zones.zip`, alters what any passage is filed under.
@@ -62,9 +60,4 @@ def is_mark(text: str) -> bool:
 
 def in_use(prefix: Prefix) -> str:
     """This version's mark and any other that a section's oldest block has, joined by spaces."""
-    memo = Memo(prefix)
-    # Those never change while the index that was read from them is kept.
-    shelf, key = memo.shelves.of(prefix), f"marks {[bool(it.packed) for it in tails(memo)]}"
-    if key not in shelf:
-        shelf[key] = {mark for (mark,) in prefix.fetch(_OLDEST)}
-    return " ".join(sorted({current(), *shelf[key]}))
+    return " ".join(sorted({current(), *(mark for (mark,) in prefix.fetch(_OLDEST))}))

@@ -61,6 +61,11 @@ class Filters:
             allowed &= (self._times.start <= index.time) & (index.time < self._times.end)
         return allowed
 
+    @property
+    def tells_claims_apart(self) -> bool:
+        """Whether `admit` goes by more than a claim's origin and trust."""
+        return "source" in self._wanted or self._times is not None
+
     def admit(self, claim: CitedClaim) -> bool:
         """Whether a claim that has no quoted passage passes the filters.
 
@@ -100,7 +105,7 @@ def _tag_terms(name: str, given: object) -> list[int]:
 
 def _having(index: Index, field: str, values: set[str]) -> Mask:
     if field == "source":
-        return index.of_sources(sources_named(index.prefix, values))
+        return index.of_sources(sources_named(index.memo, values))
     terms = [label_term(field, value) for value in values]
     if field == "thread":
         shared = np.isin(index.thread, np.array(terms, np.uint64).view(np.int64))

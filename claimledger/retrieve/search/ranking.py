@@ -1,21 +1,19 @@
 """Runs the search routes in order, and combines their scores."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping
 from heapq import merge
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from claimledger.algebra.answers import Reading
 from claimledger.ledger.textindex.features import FIRST
 from claimledger.ledger.textindex.reader import Numbers
 from claimledger.model.claims import CitedClaim
 from claimledger.results.evidence import Route
 from claimledger.retrieve.search.abstention import bears_on
-from claimledger.retrieve.search.filters import time_of
 from claimledger.retrieve.search.question import Question
 from claimledger.retrieve.search.routes import conversation, dense, names, recency, temporal
+from claimledger.retrieve.search.routes.bundles import ClaimTable
 from claimledger.retrieve.search.routes.chains import Chains, Found
 from claimledger.retrieve.search.routes.hops import Hops
 from claimledger.retrieve.search.scores import SCALE, Scores
@@ -58,8 +56,8 @@ class Ranking:
         self._context, self._question, self._options = context, question, options
         self.scores = scores = Scores(context.index, context.allowed)
         self.unembedded = 0
-        self.claims: list[Found] = []
-        self._unquoted: list[Spot] = []
+        self._has_claims = False
+        self._unquoted: Iterator[Spot] | None = None
         self._is_near = False
         index, query, matches = context.index, question.query, question.matches
         speakers, windows = question.speakers, question.windows
@@ -95,8 +93,8 @@ class Ranking:
         """Whether the ledger has anything on the question. If not, the search abstains."""
         if self._is_near:
             return True
-        index, has_claims = self._context.index, bool(self.claims)
-        return bears_on(self._question, index, self.scores, has_claims=has_claims)
+        index = self._context.index
+        return bears_on(self._question, index, self.scores, has_claims=self._has_claims)
 
     @property
     def has_found(self) -> bool:
@@ -112,7 +110,8 @@ class Ranking:
         def rank(spot: Spot) -> tuple[int, int, int]:
             return -spot.score, -spot.time, -spot.entry
 
-        return merge(self._passages(), sorted(self._unquoted, key=rank), key=rank)
+        passages = self._passages()
+        return merge(passages, self._unquoted, key=rank) if self._unquoted else passages
 
     def lookalikes(self, shown: Collection[int], seen: Collection[int]) -> list[Spot]:
         """Passages not yet `seen` that may be copies of those `shown`, however low they rank."""
@@ -171,32 +170,38 @@ class Ranking:
             return
         most = max(2 * self._options.limit, _FEWEST_SLOTS)
         chains = Chains(context, self._question, most)
-        if entities:
-            self.claims = chains.from_entities(entities)
-        else:
-            self.claims = [each for each in chains.from_predicates() if each.worth >= _BY_PREDICATE]
+        found = (
+            chains.from_entities(entities) if entities else chains.from_predicates(_BY_PREDICATE)
+        )
+        if found is None:
+            return
+        self._has_claims = True
         # A claim that accounts for the whole question scores as the best passage does.
         whole = max(int(scores.total.max(initial=0)), sum(matches.weights.values()))
-        totals = {each.claim.entry: self._with_claim(each, whole) for each in self.claims}
-        _put_timely_first(self.claims, totals)
-        raised: dict[int, int] = defaultdict(int)
-        for claim in (found.claim for found in self.claims):
-            total = totals[claim.entry]
-            if claim.span:
-                ordinal = context.passage_of(claim)
-                raised[ordinal] = max(raised[ordinal], total - int(scores.total[ordinal]))
-            else:
-                time = time_of(claim)
-                routes: dict[Route, int] = {"claims": total}
-                routes |= self._weights.of_claim(claim.entry, time, total)
-                spot = Spot(sum(routes.values()), time, claim.entry, routes, claim=claim)
-                self._unquoted.append(spot)
-        scores.add_at("claims", list(raised), list(raised.values()))
+        is_quoting, own = found.ordinals >= 0, np.zeros_like(found.worths)
+        quoted, score = found.ordinals[is_quoting], whole * found.worths // SCALE
+        own[is_quoting] = scores.total[quoted]
+        totals = (
+            np.maximum(np.maximum(own, score), 1) + found.is_asked * score * _CLAIM_BONUS // 100
+        )
+        totals = _with_timely_first(found, totals, len(chains.tables))
+        if len(quoted):
+            raised = np.zeros_like(scores.total)
+            np.maximum.at(raised, quoted, (totals - own)[is_quoting])
+            scores.add("claims", raised)
+        if len(quoted) < len(totals):
+            bare = Found(*(each[~is_quoting] for each in found))
+            self._unquoted = self._ranked(bare, totals[~is_quoting], chains.tables)
 
-    def _with_claim(self, found: Found, whole: int) -> int:
-        own = self.scores.total[self._context.passage_of(found.claim)] if found.claim.span else 0
-        score = whole * found.worth // SCALE
-        return max(int(own), score, 1) + found.is_asked * score * _CLAIM_BONUS // 100
+    def _ranked(self, found: Found, scores: Numbers, tables: list[ClaimTable]) -> Iterator[Spot]:
+        """Claims that quote no passage, best first."""
+        shares: dict[Route, Numbers] = {"claims": scores}
+        shares |= self._weights.of_claims(found.entries, found.times, scores)
+        totals = np.sum(list(shares.values()), axis=0)
+        for at in np.lexsort((found.entries, found.times, totals))[::-1]:
+            claim = tables[found.tables[at]].claims[found.rows[at]]
+            routes = {route: int(each[at]) for route, each in shares.items() if each[at]}
+            yield Spot(int(totals[at]), int(found.times[at]), claim.entry, routes, claim=claim)
 
     def _vary(self) -> None:
         """Lower the score of every passage but the best of its source, for variety."""
@@ -209,16 +214,12 @@ class Ranking:
             self.scores.add("variety", -(total * (ranks < best) * _SAME_SOURCE // 100))
 
 
-def _put_timely_first(claims: list[Found], totals: dict[int, int]) -> None:
-    """Raise `totals`, in place, so that claims true at the time asked about outrank outdated ones.
+def _with_timely_first(found: Found, totals: Numbers, timelines: int) -> Numbers:
+    """The totals, raised so that claims true at the time asked about outrank outdated ones.
 
     Only claims of one timeline are compared. It applies however many of the question's words an
     outdated value's passage has.
     """
-    outdated: dict[Reading, int] = defaultdict(int)
-    for found in claims:
-        if not found.is_timely:
-            outdated[found.reading] = max(outdated[found.reading], totals[found.claim.entry])
-    for found in claims:
-        if found.is_timely:
-            totals[found.claim.entry] = max(totals[found.claim.entry], outdated[found.reading] + 1)
+    outdated = np.zeros(timelines, np.int64)
+    np.maximum.at(outdated, found.tables, totals * (1 - found.is_timely))
+    return np.maximum(totals, (outdated[found.tables] + 1) * found.is_timely)

@@ -1,7 +1,7 @@
 """The slots that searches read, kept with their readings from one search to the next."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Hashable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -15,20 +15,26 @@ from claimledger.model.claims import CitedClaim
 
 _Value = TypeVar("_Value")
 
+_MOST_DERIVED = 32
+
 
 class KeptReading(Reading):
     """A reading that searches share, with what they have worked out from it."""
 
     def __init__(self, timeline: Timeline, instant: int) -> None:
         super().__init__(timeline, instant)
-        self._derived: dict[Hashable, tuple[tuple[object, ...], Any]] = {}
+        self._derived: dict[Hashable, Any] = {}
 
-    def derived(self, make: Callable[..., _Value], *arguments: object) -> _Value:
-        """`make(self, *arguments)`, which is kept for the last arguments that it was given."""
-        kept = self._derived.get(make)
-        if kept is None or kept[0] != arguments:
-            kept = self._derived[make] = arguments, make(self, *arguments)
-        value: _Value = kept[1]
+    def derived(
+        self, make: Callable[..., _Value], *arguments: Hashable, using: Sequence[object] = ()
+    ) -> _Value:
+        """`make(self, *arguments, *using)`, whose result the `arguments` alone decide."""
+        key, kept = (make, arguments), self._derived
+        if key not in kept:
+            if len(kept) >= _MOST_DERIVED:
+                kept = self._derived = {}
+            kept[key] = make(self, *arguments, *using)
+        value: _Value = kept[key]
         return value
 
 

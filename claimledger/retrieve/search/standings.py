@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Collection, Iterator
-from functools import partial
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.algebra.slots import SlotKey
@@ -21,7 +20,7 @@ class SearchContext:
         self.index = index
         self.prefix, self.memo = index.prefix, index.memo
         self.allowed = filters.passages(index)
-        self._filters = filters
+        self.filters = filters
         self.viewpoint = viewpoint
         self.versions = Versions(index, viewpoint)
         self._by_slot: dict[SlotKey, tuple[KeptSlot, list[KeptReading]]] = {}
@@ -44,17 +43,6 @@ class SearchContext:
             return True
         return self.reading_of(claim).state(claim) not in ("upcoming", "superseded", "ended")
 
-    def offers(self, claim: CitedClaim) -> bool:
-        """Whether the claim can be a result itself: `admits` allows it, and so do the filters.
-
-        A claim that cannot may still be shown as another's rival.
-        """
-        if not self.admits(claim):
-            return False
-        return (
-            bool(self.allowed[self.passage_of(claim)]) if claim.span else self._filters.admit(claim)
-        )
-
     def passage_of(self, claim: CitedClaim) -> int:
         """The ordinal of the passage in which the claim's quote starts."""
         place = claim.source_entry, claim.span[0] if claim.span else 0
@@ -65,15 +53,11 @@ class SearchContext:
 
         That is at the chosen valid time, or else at any.
         """
-        kind = _rivals_then if self.viewpoint.valid_at_given else _rivals_ever
-        return self.reading_of(claim).derived(kind).of(claim.entry)
+        return self.reading_of(claim).derived(Rivals, self.viewpoint.valid_at_given).of(claim.entry)
 
     def load(self, keys: Collection[SlotKey]) -> None:
         for key, slot in kept_slots(self.memo, set(keys) - self._by_slot.keys()).items():
             self._by_slot[key] = slot, slot.at(self.viewpoint.valid_at)
-
-
-_rivals_then, _rivals_ever = (partial(Rivals, is_timed=it) for it in (True, False))
 
 
 def _passage_at(place: tuple[int, int], index: Index) -> int:

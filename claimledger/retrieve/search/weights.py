@@ -1,20 +1,18 @@
 """Adjusts scores for feedback and for age. This only reorders: no score falls to zero."""
 
-from collections import defaultdict
 from contextlib import suppress
-from functools import cached_property
 
 import numpy as np
 
 from claimledger.algebra.requirements import read_age
 from claimledger.errors import InputError
-from claimledger.ledger.tables.feedback import Vote, recorded_times, votes
-from claimledger.ledger.textindex.memo import FEEDBACK
+from claimledger.ledger.tables.feedback import recorded_times
 from claimledger.ledger.textindex.reader import Index, Numbers
 from claimledger.model.checks import shown
 from claimledger.model.time import ALWAYS
 from claimledger.results.evidence import Route
 from claimledger.retrieve.search.scores import SCALE, Scores
+from claimledger.retrieve.search.votes import votes_of
 
 # In thousandths of a score: what endless votes would add or take, and what age cannot take.
 _MOST_GAINED = 1000
@@ -22,6 +20,7 @@ _MOST_LOST = 750
 _AGELESS = 250
 # This many votes have half the effect of endless ones.
 _HALFWAY = 2
+_NO_REACH = np.empty((2, 0), np.int64)
 # 2 ** (-n / 16), in thousandths.
 _HALVING = np.array(
     [1000, 958, 917, 878, 841, 805, 771, 738, 707, 677, 648, 621, 595, 569, 545, 522]
@@ -50,43 +49,45 @@ class Weights:
         self._index, self._now = index, now
         checked = check_half_life(half_life)
         self._half_life = None if "age" in without else checked
-        self._has_votes = "feedback" not in without
+        votes = None if "feedback" in without else votes_of(index)
+        self._votes = votes if votes and len(votes.about) else None
 
     def apply(self, scores: Scores) -> None:
-        if not self._votes and self._half_life is None:
-            return
-        index, scored = self._index, np.flatnonzero(scores.total > 0)
-        worth, renewed = np.zeros(index.size, np.int64), np.full(index.size, ALWAYS)
-        for entry in self._votes.keys() & set(np.unique(index.source[scored]).tolist()):
-            for at in index.ordinals_of(entry):
-                worth[at], renewed[at] = self._tally(entry, index.span(at))
-        times = self._dated(index.time[scored], index.source[scored])
-        shares = self._shares(scores.total[scored], worth[scored], times, renewed[scored])
-        for route, share in shares.items():
-            scores.add_at(route, scored, share)
+        if self._votes or self._half_life is not None:
+            index, scored = self._index, np.flatnonzero(scores.total > 0)
+            reach = self._votes.reach if self._votes else _NO_REACH
+            worth, renewed = (each[scored] for each in self._tally(reach[0], reach[1], index.size))
+            times = self._dated(index.time[scored], index.source[scored])
+            for route, share in self._shares(scores.total[scored], worth, times, renewed).items():
+                scores.add_at(route, scored, share)
 
-    def of_claim(self, entry: int, time: int, score: int) -> dict[Route, int]:
-        """The adjustments, by route, to add to the score of a claim that has no passage."""
-        if entry not in self._votes and self._half_life is None:
+    def of_claims(self, entries: Numbers, times: Numbers, scores: Numbers) -> dict[Route, Numbers]:
+        """The adjustments, by route, to the scores of claims that have no passage.
+
+        Their `entries` are in order.
+        """
+        if not (self._votes or self._half_life is not None):
             return {}
-        worth, renewed = (np.array([each]) for each in self._tally(entry, None))
-        times = self._dated(np.array([time]), np.array([entry]))
-        shares = self._shares(np.array([score]), worth, times, renewed)
-        return {route: int(share[0]) for route, share in shares.items() if share[0]}
+        about = self._votes.about if self._votes else entries[:0]
+        places = entries.searchsorted(about)
+        cast = np.flatnonzero(entries.take(places, mode="clip") == about)
+        worth, renewed = self._tally(cast, places[cast], len(entries))
+        return self._shares(scores, worth, self._dated(times, entries), renewed)
 
-    @cached_property
-    def _votes(self) -> dict[int, list[Vote]]:
-        about = defaultdict(list)
-        for vote in self._index.memo.one(_votes, on=[FEEDBACK]) if self._has_votes else ():
-            about[vote.about].append(vote)
-        return dict(about)
+    def _tally(self, cast: Numbers, places: Numbers, size: int) -> tuple[Numbers, Numbers]:
+        """For so many places, the sum of the votes in thousandths, and the last helpful one's time.
 
-    def _tally(self, entry: int, span: tuple[int, int] | None) -> tuple[int, int]:
-        """The sum of the votes, in thousandths, and the time of the last helpful one."""
-        cast = [vote for vote in self._votes.get(entry, ()) if _concerns(vote, span)]
-        left = self._left(np.array([vote.recorded_at for vote in cast], np.int64)).tolist()
-        worth = sum(vote.worth * share for vote, share in zip(cast, left, strict=True))
-        return worth, max((vote.recorded_at for vote in cast if vote.worth > 0), default=ALWAYS)
+        The vote at `cast[i]` is about `places[i]`.
+        """
+        worth, renewed = np.zeros(size, np.int64), np.full(size, ALWAYS)
+        if self._votes and self._half_life is None:
+            np.add.at(worth, places, self._votes.worth.take(cast))
+            worth *= SCALE
+        elif self._votes:
+            each, times = self._votes.worth.take(cast), self._votes.time.take(cast)
+            np.add.at(worth, places, each * self._left(times))
+            np.maximum.at(renewed, places, np.where(each > 0, times, ALWAYS))
+        return worth, renewed
 
     def _dated(self, times: Numbers, entries: Numbers) -> Numbers:
         """The time from which each entry's age counts: its own, or else when it was recorded."""
@@ -114,13 +115,3 @@ class Weights:
         halvings, step = np.divmod(steps, len(_HALVING))
         left: Numbers = _HALVING[step] >> np.minimum(halvings, SCALE.bit_length())
         return left
-
-
-def _votes(memo):
-    return votes(memo.prefix)
-
-
-def _concerns(vote: Vote, span: tuple[int, int] | None) -> bool:
-    if span is None or vote.span_start is None or vote.span_end is None:
-        return True
-    return vote.span_start < span[1] and span[0] < vote.span_end

@@ -9,12 +9,12 @@ from claimledger.ledger.read.turns import retracted_among
 from claimledger.ledger.tables.definitions import read_predicate
 from claimledger.ledger.tables.dismissals import dismissed
 from claimledger.ledger.textindex.lookups import Details, claims_at, details_of
-from claimledger.ledger.textindex.memo import Memo
+from claimledger.ledger.textindex.memo import CLAIMS, SOURCES, Memo
 from claimledger.model.claims import CitedClaim
 from claimledger.model.doubts import Place, unread_id
 from claimledger.model.names import name_key
 from claimledger.model.predicates import Predicate
-from claimledger.model.time import ALWAYS, FOREVER, Time, local_date
+from claimledger.model.time import ALWAYS, FOREVER, Interval, Time, local_date
 from claimledger.results import Answer, Citation, Unread
 from claimledger.retrieve.unread.sentences import Subject, Text
 from claimledger.retrieve.unread.signs import Sign
@@ -22,6 +22,7 @@ from claimledger.retrieve.unread.texts import Library
 from claimledger.retrieve.unread.topic import Topic
 
 MOST = 5
+_TEXTS = (SOURCES, CLAIMS)
 
 
 class Moment(NamedTuple):
@@ -54,15 +55,6 @@ class _Values(NamedTuple):
     earliest: int
 
 
-class _Scan(NamedTuple):
-    """All the `signs` in some `sources`, whose last `entry` and latest `time` are these."""
-
-    sources: list[tuple[int, int]]
-    entry: int
-    time: int
-    signs: list[tuple[Text, Sign]]
-
-
 class Doubtable:
     """An answer, with what is worked out from it alone. Keep one to have that done only once."""
 
@@ -71,7 +63,13 @@ class Doubtable:
         # A value that is only inferred was never confirmed, and its premises have their own.
         self.sides = [side for side in answer.values if side.claims]
         self.values: _Values | None = None
-        self.scan: _Scan | None = None
+
+
+class _Kept:
+    """The `last` passages that were found for an answer, and the valid times at which they hold."""
+
+    def __init__(self, *_: object) -> None:
+        self.last: tuple[Interval, tuple[Unread, ...]] = Interval(0, 0), ()
 
 
 class Net:
@@ -80,12 +78,29 @@ class Net:
     def __init__(self, reader: Reader, library: Library, min_trust: int = 0) -> None:
         self._prefix, self._valid_at = reader.prefix, reader.viewpoint.valid_at
         self._library, self._memo, self._min_trust = library, library.memo, min_trust
+        # The times that the valid time has been compared with, in finding the last passages.
+        self._times: list[int] = []
 
     def unread(self, answer: Answer, most: int | None = MOST) -> tuple[Unread, ...]:
         """The answer's unread passages, newest first."""
-        return self.unread_of(Doubtable(answer), most)
+        return self._unread(Doubtable(answer), most)
 
-    def unread_of(self, doubtable: Doubtable, most: int | None = MOST) -> tuple[Unread, ...]:
+    def unread_of(self, doubtable: Doubtable) -> tuple[Unread, ...]:
+        """As `unread`. The result is kept until the next source, claim or time that matters."""
+        now, size = self._valid_at, len(doubtable.sides)
+        kept = self._memo.one(
+            _Kept, doubtable, self._min_trust, on=_TEXTS, size=lambda _: size // 8
+        )
+        interval, found = kept.last
+        if not interval.holds(now):
+            self._times = []
+            found = self._unread(doubtable, MOST)
+            since = max((time for time in self._times if time <= now), default=ALWAYS)
+            until = min((time for time in self._times if time > now), default=FOREVER)
+            kept.last = Interval(since, until), found
+        return found
+
+    def _unread(self, doubtable: Doubtable, most: int | None) -> tuple[Unread, ...]:
         answer = doubtable.answer
         if not doubtable.sides:
             return ()
@@ -95,7 +110,7 @@ class Net:
         held = doubtable.values = doubtable.values or self._values(doubtable)
         topic, confirmed = held.topic, list(held.confirmed)
         found: list[Unread] = []
-        for text, sign in self._kept_signs(subject, doubtable, held):
+        for text, sign in self._signs(subject, held):
             moment = Moment(text.source.time, text.entry, sign.start)
             if sign.reason is None:
                 if self._counts(text):
@@ -132,35 +147,18 @@ class Net:
             earliest=min(it.entry for each in confirmed for it in each),
         )
 
-    def _kept_signs(
-        self, subject: Subject, doubtable: Doubtable, held: _Values
-    ) -> Iterator[tuple[Text, Sign]]:
-        """As `_signs`. If it sees every source of the subject's, they are kept until one more."""
-        sources, scan = self._library.sources_of(subject), doubtable.scan
-        if scan and scan.sources is sources and self._sees(scan):
-            yield from scan.signs
-            return
-        entries, times = zip(*sources, strict=True)
-        scan = _Scan(sources, max(entries), max(times), [])
-        for found in self._signs(subject, held):
-            scan.signs.append(found)
-            yield found
-        if self._sees(scan):
-            doubtable.scan = scan
-
-    def _sees(self, scan: _Scan) -> bool:
-        return scan.entry <= self._prefix.position and scan.time <= self._valid_at
-
     def _signs(self, subject: Subject, held: _Values) -> Iterator[tuple[Text, Sign]]:
         """The signs in the subject's texts that may follow a confirmation, newest first."""
         topic, _, aside, entry, since, earliest = held
         now, position = self._valid_at, self._prefix.position
-        later = [
-            number
+        times = {
+            number: time
             for number, time in self._library.sources_of(subject)
             if (number >= entry or time >= since or (time == ALWAYS and number >= earliest))
-            if time <= now and number <= position
-        ]
+            if number <= position
+        }
+        self._times = list(times.values())
+        later = [number for number, time in times.items() if time <= now]
         giving = {it.source_entry for it in aside}
         # Most texts are known from an earlier read to have none.
         likely = (
@@ -203,6 +201,7 @@ class Net:
         if {claim.entry for claim in own}.issubset(_set_aside(answer)):
             return True
         dates = [it for claim in own for it in (claim.valid_from, claim.valid_to) if it]
+        self._times += [it.end for it in dates]
         is_coming = any(it.end > self._valid_at for it in dates)
         if is_coming or answer.status != "supported" or any(claim.retraction for claim in own):
             return False

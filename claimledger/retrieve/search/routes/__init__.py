@@ -6,7 +6,7 @@
     names         passages about what the question names
     recency       sentences that a later one restates
     hops          passages that the best ones lead to
-    chains        claims, and chains of them
+    chains        claims, and chains of them; `bundles` lets it score a long list at once
 
 The first route, "words", is just the BM25 score from `search.matches`. The last, "versions",
 reorders the ranked passages, in `search.successors`.
