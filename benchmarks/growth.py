@@ -3,7 +3,7 @@
     python benchmarks/growth.py [--postgres URL] [PART ...]
 
 The parts are receipt, reads, writes and surveys. Times are the median CPU time of this process, and
-the two sizes take turns, so that they share any noise.
+the two sizes take turns, so that they share any noise. With a server they are wall times instead.
 """
 
 import argparse
@@ -11,7 +11,6 @@ import itertools
 import random
 import statistics
 import tempfile
-import time
 import uuid
 from contextlib import ExitStack, contextmanager
 from datetime import date, timedelta
@@ -19,7 +18,7 @@ from functools import partial
 from pathlib import Path
 
 from queue_speed import firms
-from speed.workload import PREDICATES, as_rows, claims, print_table
+from speed.workload import PREDICATES, as_rows, claims, print_table, timed
 
 import claimledger
 
@@ -46,21 +45,20 @@ def term(n):
 # The larger size, the predicate's definition, the nth claim, and whether they come in order.
 WRITES = {
     "One more sighting of a sampled balance": (365, {"sampled": True}, sighting, True),
+    "The same, for ten years": (3650, {"sampled": True}, sighting, True),
     "The same, not sampled": (365, {}, sighting, True),
     "One more among rivals": (500, {}, rival, False),
     "One more among sources with their own ends": (1000, {}, term, False),
 }
 
 
-def cpu(work):
-    start = time.process_time()
-    work()
-    return time.process_time() - start
+def spent(url, work):
+    return timed(work).wall if url else timed(work).cpu
 
 
-def compared(small, large):
+def compared(url, small, large):
     """The time of each piece of work, and their ratio, as a cell of a table."""
-    turns = [(cpu(small), cpu(large)) for _ in range(TURNS)]
+    turns = [(spent(url, small), spent(url, large)) for _ in range(TURNS)]
     first, second = map(statistics.median, zip(*turns, strict=True))
     return f"{second / first:.1f}x ({first * 1e3:.2f} ms, {second * 1e3:.2f} ms)"
 
@@ -116,7 +114,8 @@ def reads(url):
     columns = []
     for scope in SCOPES.values():
         with ledgers(url) as new:
-            columns.append(list(map(compared, grown(new, scope, 3000), grown(new, scope, 30_000))))
+            pairs = zip(grown(new, scope, 3000), grown(new, scope, 30_000), strict=True)
+            columns.append([compared(url, *pair) for pair in pairs])
     names = ["One subject's `diff`", "The `replay` of one old `get`"]
     print_table(["3,000 and 30,000 claims", *SCOPES], zip(names, *columns, strict=True))
 
@@ -136,7 +135,7 @@ def writes(url):
     for name, (size, *shape) in WRITES.items():
         with ledgers(url) as new:
             cells = [
-                compared(*(one_more(new, scope, n, *shape) for n in (size // 10, size)))
+                compared(url, *(one_more(new, scope, n, *shape) for n in (size // 10, size)))
                 for scope in SCOPES.values()
             ]
         table.append([f"{name}: {size // 10:,} and {size:,}", *cells])
@@ -157,9 +156,9 @@ def surveys(url):
             with place(name := uuid.uuid4().hex) as ledger:
                 fill(ledger)
             with place(name) as ledger:
-                cold = cpu(getattr(ledger.as_of(), read))
+                cold = spent(url, getattr(ledger.as_of(), read))
                 ledger.claim("Tarn Foods Ltd", "ceo", "Ana Roe", source="filing")
-                again = cpu(getattr(ledger.as_of(), read))
+                again = spent(url, getattr(ledger.as_of(), read))
         table.append([f"`{read}`, {fill.__name__}", f"{cold:.2f} s", f"{again:.2f} s"])
     print_table(["50,000 claims", "First read", "After a new claim"], table)
 

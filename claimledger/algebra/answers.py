@@ -16,7 +16,7 @@ from claimledger.algebra.voices import Reliability
 from claimledger.errors import InputError
 from claimledger.model.claims import CitedClaim
 from claimledger.model.formats import FIRST
-from claimledger.model.time import format_bound, format_instant
+from claimledger.model.time import Interval, format_bound, format_instant
 from claimledger.results import (
     Answer,
     Conflict,
@@ -218,6 +218,7 @@ class Presenter(NamedTuple):
         self, weighed: list[tuple[Reading, Preference]], values: list[Side], chosen: int
     ) -> _Verdict:
         in_conflict = dict.fromkeys(reading for reading, _ in weighed)
+        now = Interval(self.viewpoint.valid_at, self.viewpoint.valid_at + 1)
         liked = [side.value for side in values if side.preferred and not side.negated]
         # One value is preferred only if it came out ahead in every conflict here.
         is_clear = len(liked) == chosen == 1 and all(p.side for _, p in weighed)
@@ -227,8 +228,7 @@ class Presenter(NamedTuple):
             tuple(
                 self.conflict(reading, timed)
                 for reading in in_conflict
-                for timed in reading.timeline.conflicts
-                if timed.interval.holds(self.viewpoint.valid_at)
+                for timed in reading.timeline.conflicts_during(now)
             ),
             any((self.policy or r.timeline.predicate.policy) == "evidence" for r in in_conflict),
         )

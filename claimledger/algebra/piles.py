@@ -55,7 +55,8 @@ def pile_for(claim: CitedClaim, entity: Node, predicate: Predicate) -> Pile | No
     if is_compared_otherwise or is_special or predicate.exclusive:
         return None
     if claim.valid_to and not predicate.timeless:
-        return _Terms(entity, claim.value.key)
+        has_begun = claim.valid_from or claim.seen_at
+        return _Terms(entity, claim.value.key) if has_begun else _Endings(claim.value.key)
     return _Rivals(entity, claim, predicate.timeless) if predicate.cardinality == "one" else None
 
 
@@ -217,3 +218,19 @@ class _Terms:
         for each in self._ending[end]:
             del ids[bisect_left(ids, each)]
         return ids
+
+
+class _Endings:
+    """Assertions of one value that state only an end. None is ever certain, so none conflicts."""
+
+    def __init__(self, key: _Key) -> None:
+        self._key, self._latest = key, _Records()
+
+    def add(self, claim: CitedClaim) -> Change | None:
+        end, is_other = claim.valid_to, claim.negated or claim.value.key != self._key
+        if end is None or claim.valid_from or claim.seen_at or is_other:
+            return None
+        return Change(self._latest.add(_Term(chronologically(claim), end.latest, claim)), FOREVER)
+
+    def conflicts(self, since: int) -> Iterator[PiledConflict]:
+        return iter(())

@@ -3,7 +3,7 @@
 This decides stored bytes: change it only as `model.formats` says.
 """
 
-from bisect import insort
+from bisect import bisect_left, bisect_right, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -134,19 +134,42 @@ class Timeline:
     @cached_property
     def conflicts(self) -> list[TimedConflict]:
         """Every conflict at any valid time, each over its longest interval, in order."""
-        if not (self.predicate.excludes or self.outsiders or any(h.negated for h in self.holdings)):
-            return []
+        found = [
+            timed
+            for strand in self._contestable_strands()
+            for timed in strand._conflicts_between(strand._coarse_bounds())
+        ]
+        return sorted(found, key=_by_interval)
+
+    def conflicts_during(self, interval: Interval) -> list[TimedConflict]:
+        """Those of `conflicts` that overlap an interval, found without working out the rest."""
+        if "conflicts" in vars(self):
+            return [timed for timed in self.conflicts if timed.interval.overlaps(interval)]
+        found = (it for strand in self._contestable_strands() for it in strand._around(interval))
+        return sorted(found, key=_by_interval)
+
+    def _around(self, interval: Interval) -> list[TimedConflict]:
+        """Sweep ever further around an interval, until its conflicts are seen to begin and end."""
+        bounds, margin = self._coarse_bounds(), 2
+        first, last = bisect_right(bounds, interval.start), bisect_left(bounds, interval.end)
+        while True:
+            near = bounds[max(first - margin, 0) : last + margin]
+            found = [it for it in self._conflicts_between(near) if it.interval.overlaps(interval)]
+            cuts = {*near[:1], *near[-1:]}.difference(bounds[:1], bounds[-1:])
+            if all(cuts.isdisjoint(timed.interval) for timed in found):
+                return found
+            margin *= 8
+
+    def _conflicts_between(self, bounds: list[int]) -> list[TimedConflict]:
         found: list[TimedConflict] = []
-        for strand in self._strands():
-            running: dict[object, TimedConflict] = {}
-            for interval, standing in strand._coarse_stretches():
-                before, running = running, {}
-                for conflict in standing.conflicts:
-                    timed, key = TimedConflict(interval, conflict), conflict.key
-                    running[key] = _joined(before.pop(key), timed) if key in before else timed
-                found += before.values()
-            found += running.values()
-        return sorted(found, key=lambda timed: (timed.interval, timed.conflict.key))
+        running: dict[object, TimedConflict] = {}
+        for interval, standing in self._sweep(bounds):
+            before, running = running, {}
+            for conflict in standing.conflicts:
+                timed, key = TimedConflict(interval, conflict), conflict.key
+                running[key] = _joined(before.pop(key), timed) if key in before else timed
+            found += before.values()
+        return [*found, *running.values()]
 
     def rectangles(self) -> set[Rectangle]:
         runs: dict[tuple[int, bool, bool, Status], list[list[int]]] = defaultdict(list)
@@ -202,7 +225,7 @@ class Timeline:
 
     def stretches(self) -> Iterator[tuple[Interval, Standing]]:
         """The intervals over which nothing changes, in order."""
-        return self._sweep(self.holdings)
+        return self._sweep(self._bounds(self.holdings))
 
     @property
     def values_are_independent(self) -> bool:
@@ -226,9 +249,13 @@ class Timeline:
             strand.outsiders = theirs.get(family, ())
             yield strand
 
-    def _coarse_stretches(self) -> Iterator[tuple[Interval, Standing]]:
-        """The intervals over which no value changes, each with every claim possible within it."""
-        return self._sweep(self._condensed(by_claim=False).holdings)
+    def _contestable_strands(self) -> Iterable["Timeline"]:
+        may_vie = self.predicate.excludes or self.outsiders or any(h.negated for h in self.holdings)
+        return self._strands() if may_vie else ()
+
+    def _coarse_bounds(self) -> list[int]:
+        """The bounds between which no value changes, though its claims may."""
+        return self._bounds(self._condensed(by_claim=False).holdings)
 
     def _condensed(self, *, by_claim: bool = True) -> "Timeline":
         # A ruling can lapse on any claim, even one that only repeats another.
@@ -236,19 +263,20 @@ class Timeline:
             return self
         return self.holding_only(list(condensed(self.holdings, by_claim=by_claim)))
 
-    def _sweep(self, bounding: Iterable[Holding]) -> Iterator[tuple[Interval, Standing]]:
-        """Yield each interval between two consecutive bounds, with what holds in it.
-
-        The bounds are the starts and ends of `bounding`, the outsiders' holdings and the rulings.
-        """
+    def _bounds(self, bounding: Iterable[Holding]) -> list[int]:
+        """The starts and ends of these holdings, the outsiders' and the rulings, in order."""
         everyone = [*bounding, *(h for _, holdings in self.outsiders for h in holdings)]
         bounds = {bound for holding in everyone for bound in holding.possible + holding.certain}
         bounds.update(*(ruling.interval for ruling in self.rulings))
+        return sorted(bounds)
+
+    def _sweep(self, bounds: list[int]) -> Iterator[tuple[Interval, Standing]]:
+        """Yield each interval between two consecutive bounds, with every claim possible in it."""
         # Each with its place in `holdings`, which is the order of a value's claims.
         waiting = [(n, h) for n, h in enumerate(self.holdings) if h.possible[0] < h.possible[1]]
         waiting.sort(key=lambda pair: -pair[1].possible.start)
         active: list[tuple[int, Holding]] = []
-        for start, end in pairwise(sorted(bounds)):
+        for start, end in pairwise(bounds):
             while waiting and waiting[-1][1].possible.start < end:
                 insort(active, waiting.pop())
             active = [pair for pair in active if pair[1].possible.end > start]
@@ -290,6 +318,10 @@ def chronologically(claim: CitedClaim) -> tuple[int, str, int]:
     """
     first = claim.valid_from or claim.seen_at or claim.valid_to
     return first.earliest if first else ALWAYS, claim.id, claim.entry
+
+
+def _by_interval(timed: TimedConflict) -> tuple[Interval, object]:
+    return timed.interval, timed.conflict.key
 
 
 def _by_reading(claim: CitedClaim) -> tuple[int, str, int]:

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from claimledger.model.time import ALWAYS, FOREVER
+from claimledger.model.time import ALWAYS, FOREVER, Interval
 from claimledger.results import Status
 from support import naive
 from support.claims import MOMENTS, cases, instant, kinds, random_claims, spelt, standing, timeline
@@ -74,7 +74,7 @@ def test_the_order_of_writing_is_irrelevant(claims, kind, random):
 @settings(max_examples=300)
 @given(any_claims, kinds)
 def test_rectangles_and_conflicts_say_what_each_moment_says(claims, kind):
-    line = timeline(claims, kind)
+    line, unswept = timeline(claims, kind), timeline(claims, kind)
     rectangles = line.rectangles()
     for moment in MOMENTS:
         now = instant(moment)
@@ -85,6 +85,8 @@ def test_rectangles_and_conflicts_say_what_each_moment_says(claims, kind):
         assert len(statuses) == 1 or kind.endswith("many")
         assert min(statuses, key=get_args(Status).index) == status
         assert any(c.interval.holds(now) for c in line.conflicts) == (status == "contested")
+        holding = [c for c in line.conflicts if c.interval.holds(now)]
+        assert unswept.conflicts_during(Interval(now, now + 1)) == holding
     for one, other in permutations(line.conflicts, 2):
         same_sides = [side.key for side in one.conflict.sides] == [
             side.key for side in other.conflict.sides

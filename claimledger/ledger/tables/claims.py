@@ -4,7 +4,7 @@ This decides stored bytes: `verify` compares them with a replay, so a change nee
 """
 
 import re
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import (
@@ -71,6 +71,21 @@ def _citing(*conditions: ColumnElement[bool]) -> Prepared:
     return Prepared(build)
 
 
+def later_numbers(*conditions: ColumnElement[bool]) -> Prepared:
+    """A query for the entries, past `after`, of one slot's live claims that meet some conditions.
+
+    Those are tested in a subquery, or SQLite would fetch the row of every earlier claim too.
+    """
+    slot = claims.alias()
+    return Prepared(
+        select(slot.c.number)
+        .where(indexed(slot), slot.c.number + literal_column("0") > bindparam("after"))
+        .where(*(slot.c[name] == bindparam(name) for name in SlotKey._fields))
+        .where(lookup(and_(live(claims), *conditions), claims, slot.c.number))
+    )
+
+
+_LATER = later_numbers()
 _BY_NUMBER = _citing(ours(claims), claims.c.number.in_(AMONG))
 _BY_SOURCE = _citing(_WRITTEN, claims.c.source.in_(AMONG))
 _BY_ID_RANGE = _citing(_WRITTEN, claims.c.id.between(bindparam("least"), bindparam("most")))
@@ -78,12 +93,6 @@ _IN_SLOTS = _citing(
     _WRITTEN, claims.c.subject_key.in_(AMONG), claims.c.predicate == bindparam("predicate")
 )
 _SINCE = bindparam("since", type_=BigInteger)
-_LATER = _citing(
-    LIVE,
-    claims.c.subject_key == bindparam("subject_key"),
-    claims.c.predicate == bindparam("predicate"),
-    claims.c.number + literal_column("0") > _SINCE,
-)
 # With no upper bound, so that a write finds those that it has stored itself.
 _LIVE_IDS = Prepared(
     select(claims.c.id, claims.c.number)
@@ -176,10 +185,10 @@ def claims_in_slots(
     return _cited(prefix, prefix.fetch_among(_IN_SLOTS, set(subject_keys), predicate=predicate))
 
 
-def ask_later_claims(prefix: Prefix, key: SlotKey, position: int) -> Callable[[], list[CitedClaim]]:
-    """A slot's live claims after a position, oldest first, in the way of `Prefix.ask`."""
-    rows = prefix.ask(_LATER, since=position, **key._asdict())
-    return lambda: sorted(_cited(prefix, rows()), key=lambda claim: claim.entry)
+def later_claims(prefix: Prefix, key: SlotKey, position: int) -> list[CitedClaim]:
+    """A slot's live claims that were written after a position, in the order of the log."""
+    rows = prefix.fetch(_LATER, after=position, **key._asdict())
+    return claims_numbered(prefix, sorted(number for (number,) in rows))
 
 
 def claims_numbered(prefix: Prefix, numbers: Sequence[int]) -> list[CitedClaim]:

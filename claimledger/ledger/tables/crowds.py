@@ -47,19 +47,22 @@ _SCOPES = func.count(distinct(lookup(entries.c.scope, entries, claims.c.number))
 _OFTEN, _WIDELY = (
     Prepared(_GIVEN.having(it > bindparam("most"))) for it in (func.count(), _SCOPES)
 )
-_EARLIER = claims.alias()
-_FIRST_OF_SCOPE = Prepared(
+_OTHER = claims.alias()
+_OTHERS = select(_OTHER.c.number).where(
+    in_ledger_by_index(_OTHER),
+    *(_OTHER.c[name] == claims.c[name] for name in ("subject_key", "predicate")),
+)
+_OF_ITS_SCOPE = _OTHERS.where(
+    _OTHER.c.section == lookup(entries.c.scope, entries, claims.c.number),
+    _OTHER.c.number + 0 <= claims.c.write,
+)
+_ONE_TOO_MANY = _OTHERS.where(_OTHER.c.section == SCOPED).offset(bindparam("most"))
+# The subjects of those of some claims that are their scope's first in a slot with many.
+_OFTEN_AND_ANEW = Prepared(
     select(claims.c.subject_key)
     .where(ours(claims), claims.c.number.in_(AMONG))
-    .where(
-        select(_EARLIER.c.number)
-        .where(in_ledger_by_index(_EARLIER), _EARLIER.c.subject_key == claims.c.subject_key)
-        .where(_EARLIER.c.section == lookup(entries.c.scope, entries, claims.c.number))
-        .where(_EARLIER.c.predicate == claims.c.predicate, _EARLIER.c.number + 0 <= claims.c.write)
-        .limit(1)
-        .scalar_subquery()
-        .is_(None)
-    )
+    .where(_OF_ITS_SCOPE.limit(1).scalar_subquery().is_(None))
+    .where(_ONE_TOO_MANY.limit(1).scalar_subquery().is_not(None))
 )
 
 
@@ -85,12 +88,13 @@ def crowded(
     groups = [judgements_reaching(prefix, [key])[1] for key in judged_among(prefix, subject_keys)]
     names, scoped = set(subject_keys).union(*groups), prefix.section(SCOPED)
     given = {"predicate": predicate, "most": MOST_SCOPES}
-    often = scoped.ask_among(_OFTEN, names, **given)
+    # Counting a slot's scopes takes reading all its entries, which is seldom worth it.
+    added = {key: grown.get(SlotKey(key, predicate), ()) for key in names}
+    suspects = (
+        scoped.ask_among(_OFTEN, [key for key in names if not added[key]], **given),
+        scoped.ask_among(_OFTEN_AND_ANEW, [n for each in added.values() for n in each], **given),
+    )
     found = marked(prefix.at(prefix.position - 1), predicate, names)
-    rest = {key for (key,) in often()} - found
-    # Counting a slot's scopes takes reading its entries, which only a new scope makes worth it.
-    added = {key: new for key in rest if (new := grown.get(SlotKey(key, predicate)))}
-    firsts = scoped.fetch_among(_FIRST_OF_SCOPE, [n for each in added.values() for n in each])
-    rest -= added.keys() - {key for (key,) in firsts}
+    rest = {key for rows in suspects for (key,) in rows()} - found
     found.update(key for (key,) in scoped.fetch_among(_WIDELY, rest, **given))
     return found.union(*(group for group in groups if group & found))

@@ -95,13 +95,13 @@ def judged_among(prefix: Prefix, keys: Collection[str]) -> set[str]:
 
 def _may_have_any(prefix: Prefix) -> bool:
     """False only if no name is in any judgement, which seldom takes a query to tell."""
-    return prefix.may_have("judgement") or _has_former_names(prefix, prefix.version)
+    return prefix.may_have("judgement") or _has_former_names(prefix)
 
 
 @kept("judgement")
-def _has_former_names(prefix: Prefix, version: int) -> bool:
+def _has_former_names(prefix: Prefix) -> bool:
     """Whether a ledger with no judgement has rows all the same: see `index_former_names`."""
-    return version > FIRST and bool(prefix.fetch(_ANY))
+    return bool(prefix.fetch(_ANY))
 
 
 def read_marks(prefix: Prefix, keys: Iterable[str]) -> dict[str, set[Mark]]:

@@ -44,13 +44,8 @@ class Outline(NamedTuple):
     any_ruled: bool
 
 
-def read_outline(prefix: Prefix, name: str) -> Outline:
-    return _outline(prefix, name, prefix.version)
-
-
 @kept("definition", "judgement", "ruling")
-def _outline(prefix: Prefix, name: str, _version: int) -> Outline:
-    """It is kept for each version of the format, since adopting one can link names."""
+def read_outline(prefix: Prefix, name: str) -> Outline:
     [(number, encoded, *has_any)] = prefix.fetch(_OUTLINE, topic="predicate", name=name)
     return Outline(_predicate(name, number, encoded), *has_any)
 

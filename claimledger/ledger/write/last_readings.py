@@ -17,13 +17,15 @@ from claimledger.algebra.holdings import Holding, have_same_rules
 from claimledger.algebra.readings import sighted
 from claimledger.algebra.slots import Slot, SlotKey
 from claimledger.algebra.timeline import Timeline
+from claimledger.ledger.db.kept import MOST_VALUES
 from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, indexed, live, lookup, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import claims, conflicts, rectangles, sources
-from claimledger.ledger.tables.claims import claims_numbered, value_key
+from claimledger.ledger.tables.claims import claims_numbered, later_numbers, value_key
 from claimledger.ledger.tables.judgements import judged_among
 from claimledger.ledger.tables.rulings import read_rulings
 from claimledger.ledger.tables.slots import Outline, read_slots
+from claimledger.ledger.write.anchors import Anchor, ask_anchor, kept_values
 from claimledger.model.claims import CitedClaim
 from claimledger.model.formats import FIRST
 from claimledger.model.predicates import Predicate
@@ -40,13 +42,8 @@ _LAST_TIME = case(
     (claims.c.settles == ALWAYS, lookup(sources.c.time, sources, claims.c.source)),
     else_=claims.c.settles,
 )
-_RECENT = select(claims.c.number).where(
-    indexed(claims),
-    live(claims),
-    claims.c.subject_key == _KEY,
-    func.coalesce(_LAST_TIME, FOREVER) >= _SINCE,
-)
-_IN_SLOT = Prepared(_RECENT.where(claims.c.predicate == _PREDICATE))
+_IS_RECENT = func.coalesce(_LAST_TIME, FOREVER) >= _SINCE
+_IN_SLOT = later_numbers(_IS_RECENT)
 _BEARING = Prepared(
     select(claims.c.number)
     .where(indexed(claims), live(claims), claims.c.subject_key == _KEY)
@@ -55,7 +52,9 @@ _BEARING = Prepared(
 )
 # The predicate is only a filter here, so that the query keeps to the index by value.
 _OF_VALUES = Prepared(
-    _RECENT.where(claims.c.value_key.in_(AMONG), claims.c.predicate.concat("") == _PREDICATE)
+    select(claims.c.number)
+    .where(indexed(claims), live(claims), claims.c.subject_key == _KEY, _IS_RECENT)
+    .where(claims.c.value_key.in_(AMONG), claims.c.predicate.concat("") == _PREDICATE)
 )
 
 
@@ -85,6 +84,17 @@ class Tail(NamedTuple):
     timelines: list[Timeline]
     since: int
     first: int
+
+
+class _Floor(NamedTuple):
+    """That a slot has no live claim up to the entry `after` with a time from `since` on."""
+
+    since: int
+    after: int
+    anchor: Anchor
+
+
+_NO_FLOOR = _Floor(ALWAYS, 0, Anchor())
 
 
 def read_tail(prefix: Prefix, key: SlotKey, outline: Outline, added: list[int]) -> Tail | None:
@@ -117,8 +127,7 @@ def read_tail(prefix: Prefix, key: SlotKey, outline: Outline, added: list[int]) 
     loaded = {claim.entry: claim for claim in (*shown, *new)}
 
     def slot_from(instant: int) -> Slot:
-        recent = prefix.fetch(_IN_SLOT, since=instant - _SLACK, **key._asdict())
-        lacking = suspects.union(number for (number,) in recent).difference(loaded)
+        lacking = suspects.union(_recent(prefix, key, instant - _SLACK)).difference(loaded)
         loaded.update((claim.entry, claim) for claim in claims_numbered(prefix, sorted(lacking)))
         return read_slots(prefix, [key], list(loaded.values()))[key]
 
@@ -143,6 +152,26 @@ def read_tail(prefix: Prefix, key: SlotKey, outline: Outline, added: list[int]) 
 
     timelines = [line.holding_only(known(line.holdings)) for line in slot.timelines]
     return Tail(timelines, since, min((start for _, start in held), default=since))
+
+
+def _recent(prefix: Prefix, key: SlotKey, since: int) -> list[int]:
+    """The entries of the slot's live claims whose last time is not before `since`.
+
+    No index has those times, so it keeps how far back in the log it had to look.
+    """
+    kept = kept_values(prefix)
+    floor: _Floor = kept.get((_Floor, key), _NO_FLOOR)
+    if since < floor.since or prefix.position < floor.anchor.position:
+        floor = _NO_FLOOR
+    anchors = ask_anchor(prefix, floor.anchor)
+    rows = prefix.fetch(_IN_SLOT, since=since, after=floor.after, **key._asdict())
+    anchor, holds = anchors()
+    if not holds:
+        rows = prefix.fetch(_IN_SLOT, since=since, after=0, **key._asdict())
+    numbers = [number for (number,) in rows]
+    if len(kept) < MOST_VALUES or (_Floor, key) in kept:
+        kept[_Floor, key] = _Floor(since, min(numbers, default=prefix.position) - 1, anchor)
+    return numbers
 
 
 def _first_conflict(prefix: Prefix, key: SlotKey, since: int) -> int:

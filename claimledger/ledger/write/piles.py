@@ -2,28 +2,25 @@
 
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 
-A kept pile is never marked stale. It is used only if the entry at its position is still the one
-that it was made after, and nothing has been logged since that could undo or reinterpret its claims.
+A kept pile is never marked stale. It is used only if its anchor holds, and nothing has been logged
+since that could undo or reinterpret its claims.
 """
 
 from collections import OrderedDict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import select
-
 from claimledger.algebra.holdings import have_same_rules
 from claimledger.algebra.identity import Node
 from claimledger.algebra.piles import Pile, PiledConflict, may_pile, pile_for
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import Timeline
-from claimledger.ledger.db.prefix import AMONG, Prefix, in_ledger
-from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import entries
-from claimledger.ledger.tables.claims import ask_later_claims, claims_numbered, value_key
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.tables.claims import claims_numbered, later_claims, value_key
 from claimledger.ledger.tables.judgements import ask_marks, judged_among
 from claimledger.ledger.tables.rulings import read_rulings
 from claimledger.ledger.tables.slots import Outline
+from claimledger.ledger.write.anchors import Anchor, ask_anchor, kept_values
 from claimledger.model.claims import CitedClaim
 from claimledger.model.formats import FIRST
 from claimledger.model.names import UNMARKED
@@ -33,9 +30,6 @@ from claimledger.model.time import FOREVER
 # How many claims a ledger's kept piles may have in all. The newest is kept whatever its size.
 MOST_CLAIMS = 30_000
 _UPSETTING = ("retraction", "erasure", "judgement", "ruling")
-_LEAVES = Prepared(
-    select(entries.c.number, entries.c.leaf).where(in_ledger(entries), entries.c.number.in_(AMONG))
-)
 
 
 class Growth(NamedTuple):
@@ -48,13 +42,12 @@ class Growth(NamedTuple):
 
 
 class _Kept(NamedTuple):
-    """A pile of `size` claims, as it was after the entry that has this `position` and `leaf`."""
+    """A pile of `size` claims, as it was at its `anchor`."""
 
     pile: Pile
     size: int
     read_by: tuple[Predicate, int]
-    position: int
-    leaf: bytes | None
+    anchor: Anchor
 
 
 def grow_kept(prefix: Prefix, key: SlotKey, outline: Outline, added: list[int]) -> Growth | None:
@@ -64,7 +57,8 @@ def grow_kept(prefix: Prefix, key: SlotKey, outline: Outline, added: list[int]) 
     if not (kept and prefix.head) or kept.read_by != (outline.predicate, prefix.version):
         return None
     upset = max(prefix.head.last[kind][0] for kind in _UPSETTING)
-    return _grow(prefix, key, outline, added, kept) if upset < kept.position < added[0] else None
+    is_usable = upset < kept.anchor.position < added[0]
+    return _grow(prefix, key, outline, added, kept) if is_usable else None
 
 
 def grow_afresh(
@@ -82,19 +76,16 @@ def grow_afresh(
         return None
     if outline.any_ruled and read_rulings(prefix, predicate.name, [key.subject_key]):
         return None
-    return _grow(prefix, key, outline, added, _Kept(pile, 0, (predicate, prefix.version), 0, None))
+    return _grow(prefix, key, outline, added, _Kept(pile, 0, (predicate, prefix.version), Anchor()))
 
 
 def _grow(
     prefix: Prefix, key: SlotKey, outline: Outline, added: list[int], kept: _Kept
 ) -> Growth | None:
-    ask_leaves = prefix.ask_among(_LEAVES, [kept.position, prefix.position])
-    marks, later = (
-        ask_marks(prefix, [key.subject_key]),
-        ask_later_claims(prefix, key, kept.position),
-    )
-    leaves, claims = dict[int, bytes](ask_leaves()), later()
-    if leaves.get(kept.position) != kept.leaf or marks() or not all(map(may_pile, claims)):
+    anchors, marks = ask_anchor(prefix, kept.anchor), ask_marks(prefix, [key.subject_key])
+    claims = later_claims(prefix, key, kept.anchor.position)
+    (anchor, holds), is_marked = anchors(), bool(marks())
+    if is_marked or not holds or not all(map(may_pile, claims)):
         return None
     names = (value_key(claim.value) for claim in claims if claim.value.type == "entity")
     if outline.any_judged and judged_among(prefix, {key.subject_key, *names}):
@@ -103,8 +94,7 @@ def _grow(
     changes = list(filter(None, map(kept.pile.add, stated)))
     if len(changes) < len(stated):
         return None
-    size, position = kept.size + len(stated), prefix.position
-    _keep(prefix, key, kept._replace(size=size, position=position, leaf=leaves[position]))
+    _keep(prefix, key, kept._replace(size=kept.size + len(stated), anchor=anchor))
     own = [pair for pair in zip(stated, changes, strict=True) if pair[0].entry >= added[0]]
     old = {it.entry: it for _, change in own for it in change.witnesses if it.entry < added[0]}
     before, after = (
@@ -125,7 +115,8 @@ def _entity(key: SlotKey) -> Node:
 
 def _shelf(prefix: Prefix) -> OrderedDict[SlotKey, _Kept]:
     """The ledger's kept piles, the oldest first. Only the holder of the writer's lock uses them."""
-    return prefix.head.kept.setdefault(_Kept, OrderedDict()) if prefix.head else OrderedDict()
+    shelf: OrderedDict[SlotKey, _Kept] = kept_values(prefix).setdefault(_Kept, OrderedDict())
+    return shelf
 
 
 def _keep(prefix: Prefix, key: SlotKey, kept: _Kept) -> None:

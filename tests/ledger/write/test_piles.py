@@ -30,6 +30,13 @@ def terms(chance, _):
     return {"value": "V0", "valid_to": day(9 + chance.randrange(9))} | start
 
 
+def endings(chance, _):
+    return {
+        "value": "V0",
+        "valid_to": day(400 + chance.randrange(70))[: chance.choice([4, 7, 10, 10])],
+    }
+
+
 # Each makes a claim into one that a pile cannot take, or must pass over.
 UPSETS = [
     {"negated": True},
@@ -46,6 +53,7 @@ UPSETS = [
 @pytest.fixture(autouse=True)
 def few_are_many(monkeypatch):
     monkeypatch.setattr(partial_refresh, "SMALL", 1)
+    monkeypatch.setattr(partial_refresh, "_FEW", 1)
 
 
 @pytest.fixture
@@ -68,7 +76,7 @@ def assert_as_by_the_rules(ledger, db, monkeypatch):
     assert quick == view()
 
 
-@pytest.mark.parametrize("claim_of", [sightings, rivals_from_one_day, terms])
+@pytest.mark.parametrize("claim_of", [sightings, rivals_from_one_day, terms, endings])
 def test_a_pile_has_the_rows_that_the_rules_give(tmp_path, monkeypatch, grown, claim_of):
     chance = random.Random(0)
     with claimledger.open(db := str(tmp_path / "a.db")) as ledger:

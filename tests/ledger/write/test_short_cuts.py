@@ -2,6 +2,7 @@
 
 import pickle
 import random
+from contextlib import suppress
 from datetime import UTC, date, timedelta
 
 import pytest
@@ -12,7 +13,7 @@ from claimledger.ledger.db import prepared
 from claimledger.ledger.log.bodies import decode_body, encode_body
 from claimledger.ledger.log.bodies.sources import ClaimBody
 from claimledger.ledger.verify import tables
-from claimledger.ledger.write import outcomes, partial_refresh, rectangles
+from claimledger.ledger.write import last_readings, outcomes, partial_refresh, rectangles
 from claimledger.model.claim_input import read_call
 from claimledger.model.predicates import Predicate
 from claimledger.model.sources import Source
@@ -156,6 +157,28 @@ def test_one_more_reading_loads_only_the_last_few(ledger, monkeypatch):
     assert len(line.claims) < 8
     assert {it.value for it in ledger.as_of().get("S", "balance").values} == {"3", "200"}
     ledger.verify()
+
+
+def test_readings_are_looked_for_again_after_a_rollback(tmp_path, monkeypatch):
+    monkeypatch.setattr(partial_refresh, "SMALL", 1)
+    path = str(tmp_path / "a.db")
+    with claimledger.open(path, actor="a") as ledger, claimledger.open(path, actor="a") as other:
+        ledger.define("p", sampled=True)
+
+        def read(writer, *months):
+            for month in months:
+                writer.claim("S", "p", month, source="bank", seen_at=date(2024, month, 1))
+
+        read(ledger, 1, 2)
+        with suppress(KeyError), ledger.transaction():
+            read(ledger, 3, 4)
+            raise KeyError
+        other.claim("S", "p", 9, source="bank", seen_at=date(2024, 9, 1), negated=True)
+        read(other, 10)
+        found = spy(monkeypatch, last_readings, "_recent")
+        read(ledger, 8)
+        assert len(found[0]) == 3
+        ledger.verify()
 
 
 def test_a_run_of_successions_has_the_rectangles_and_answers_that_the_rules_give(
