@@ -86,8 +86,9 @@ def _audited(
         if counter:
             counter.counts.clear()
         with store.reader(viewpoint) as reader:
-            result = asked.run(reader, arguments)
             prefix = reader.prefix
+            under = circumstances.ask(prefix, viewpoint.zone, uses_index=asked.uses_index)
+            result = asked.run(reader, arguments)
             request = receipt_log.Request(
                 operation=asked.name,
                 arguments=asked.request(arguments) | ({"count_tokens": True} if counter else {}),
@@ -95,9 +96,7 @@ def _audited(
                 reference=audit.reference,
                 version=asked.version,
                 counts=counter and counter.counts,
-                circumstances=circumstances.of_read(
-                    prefix, viewpoint.zone, uses_index=asked.uses_index
-                ),
+                circumstances=under(),
                 retention=audit.retention,
                 review=audit.review,
                 uses_index=asked.uses_index,
@@ -212,7 +211,7 @@ def _may_have_drifted(
 
     Outside search, they change only how times are shown, so the claims must still be the same.
     """
-    now = circumstances.of_read(reader.prefix, reader.viewpoint.zone, uses_index=asked.uses_index)
+    now = circumstances.ask(reader.prefix, reader.viewpoint.zone, uses_index=asked.uses_index)()
     has_same_claims = receipts.claims_in(receipts.objects_in(again)) == logged.body.claims
     return logged.circumstances != now and (has_same_claims or asked.uses_index)
 

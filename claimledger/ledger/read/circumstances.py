@@ -4,6 +4,7 @@ If a read is done again under other circumstances, a different result is no sign
 """
 
 import zoneinfo
+from collections.abc import Callable
 from datetime import tzinfo
 from functools import cache
 from hashlib import sha256
@@ -13,14 +14,18 @@ from pathlib import Path
 from claimledger.ledger.db.prefix import Prefix
 
 
-def of_read(prefix: Prefix, zone: tzinfo, *, uses_index: bool) -> dict[str, str]:
-    """Hashes of the zone's rules and, for a read that uses the index, of its vocabulary."""
-    found = {"zone": _hash_of_rules(zone)} if isinstance(zone, zoneinfo.ZoneInfo) else {}
-    if uses_index:
-        from claimledger.ledger.textindex import vocabulary  # the date grammar is slow to load
+def ask(prefix: Prefix, zone: tzinfo, *, uses_index: bool) -> Callable[[], dict[str, str]]:
+    """Hashes of the zone's rules and, for a read that uses the index, of its vocabulary.
 
-        found["vocabulary"] = vocabulary.in_use(prefix)
-    return found
+    They are given later, as by `Prefix.ask`.
+    """
+    found = {"zone": _hash_of_rules(zone)} if isinstance(zone, zoneinfo.ZoneInfo) else {}
+    if not uses_index:
+        return found.copy
+    from claimledger.ledger.textindex import vocabulary  # the date grammar is slow to load
+
+    marks = vocabulary.ask_in_use(prefix)
+    return lambda: found | {"vocabulary": marks()}
 
 
 @cache

@@ -6,9 +6,9 @@ from sqlalchemy import BigInteger, bindparam, select
 
 from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, lookup, ours
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import SHARED, passages, sources
+from claimledger.ledger.db.schema import passages, sources
 from claimledger.ledger.log.bodies.sources import SourceBody
-from claimledger.ledger.tables.scopes import scopes_of
+from claimledger.ledger.tables.scopes import section_of
 from claimledger.ledger.textindex.lookups import read_bodies
 
 _MOST_BETWEEN = 500
@@ -33,7 +33,7 @@ def turn_before(prefix: Prefix, entry: int, turn: SourceBody) -> tuple[int, Sour
     Turns that are not numbered are looked for only among its scope's last `_MOST_BETWEEN` texts.
     """
     if prefix.has_scopes:  # another scope's thread of this name is another thread
-        prefix = prefix.section(scopes_of(prefix, [entry])[entry] or SHARED)
+        prefix = prefix.section(section_of(prefix, turn.scope))
     start, _, place = turn.name.rpartition("#")
     if start == turn.thread and place.isascii() and place.isdigit():
         named = prefix.fetch_among(_NAMED, [f"{start}#{int(place) - 1}"])
@@ -52,5 +52,5 @@ def _first(prefix: Prefix, numbers: list[int]) -> tuple[int, SourceBody] | None:
 
 def retracted_among(prefix: Prefix, numbers: Collection[int]) -> set[int]:
     """Those of these sources that had been retracted by the position."""
-    rows = prefix.fetch_among(_RETRACTED, numbers)
+    rows = prefix.fetch_among(_RETRACTED, numbers) if prefix.may_have("retraction") else []
     return {number for number, retracted in rows if retracted and retracted <= prefix.position}

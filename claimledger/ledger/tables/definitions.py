@@ -126,10 +126,13 @@ def _in_force(prefix: Prefix, shape: type[_Shape], name: str) -> LoggedDefinitio
     return LoggedDefinition(number, decode_body(encoded, shape, number)) if number else None
 
 
-def ever_logged(prefix: Prefix, shape: type[_Shape], name: str) -> list[LoggedDefinition[_Shape]]:
+@kept("definition")
+def ever_logged(
+    prefix: Prefix, shape: type[_Shape], name: str
+) -> Sequence[LoggedDefinition[_Shape]]:
     """Every definition of this shape and name, in force or not."""
     rows = prefix.run(_EVER, topic=topic_of(shape), name=name)
-    return [LoggedDefinition(it.number, decode_body(it.body, shape, it.number)) for it in rows]
+    return tuple(LoggedDefinition(n, decode_body(body, shape, n)) for n, body in rows)
 
 
 @kept("definition")

@@ -24,5 +24,7 @@ def dismissed(prefix: Prefix, sources: Iterable[int]) -> set[str]:
 
 def dismissals_of(prefix: Prefix, sources: Iterable[int]) -> dict[str, int]:
     """As `dismissed`, each with the entry that dismissed it."""
+    if not prefix.may_have("dismissal"):
+        return {}
     rows = prefix.fetch_among(_DISMISSALS, sorted(set(sources)))
     return {decode_body(body, DismissalBody, n).doubt.id: n for n, body in rows if body}

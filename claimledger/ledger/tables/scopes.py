@@ -118,6 +118,12 @@ def numbers_of(prefix: Prefix, names: Collection[str]) -> dict[str, int]:
     return dict(prefix.fetch_among(_NAMED, names))
 
 
+@kept("definition")
+def section_of(prefix: Prefix, name: str | None) -> int:
+    """The section of the scope that has this name. No name is the shared."""
+    return SHARED if name is None else numbers_of(prefix, [name]).get(name, NOWHERE)
+
+
 def scope_sizes(prefix: Prefix) -> dict[str, int]:
     """Each named scope, in order, with the number of entries that have it as their home."""
     homes = prefix.run(_ALL).all()

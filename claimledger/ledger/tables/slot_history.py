@@ -12,7 +12,8 @@ from sqlalchemy import Text, bindparam, select, text
 
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import Timeline
-from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, ours, written
+from claimledger.ledger.db.prefix import AMONG, Prefix, indexed, lookup, ours, written
+from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import MARKED, claims, rulings, sources, trusts
 from claimledger.ledger.log.bodies.definitions import PredicateBody
 from claimledger.ledger.log.positions import end_of_first_format, ends_of_writes
@@ -28,17 +29,20 @@ _MOST_WORK = 10_000
 
 _PREDICATE = bindparam("predicate", type_=Text)
 _OF_SUBJECTS = (indexed(claims), written(claims), claims.c.subject_key.in_(AMONG))
-_CLAIMS = select(*claims.c["number", "retracted", "source", "value_key"]).where(
-    *_OF_SUBJECTS, claims.c.predicate == _PREDICATE
+_CLAIMS = Prepared(
+    select(*claims.c["number", "retracted", "value_key"])
+    .add_columns(*(lookup(it, sources, claims.c.source) for it in sources.c["name", "snapshot"]))
+    .where(*_OF_SUBJECTS, claims.c.predicate == _PREDICATE)
 )
-_MARKED = select(*claims.c["number", "retracted"]).where(*_OF_SUBJECTS, text(MARKED))
-_RULINGS = select(*rulings.c["number", "retracted"]).where(
-    ours(rulings), rulings.c.subject_key.in_(AMONG), rulings.c.predicate == _PREDICATE
+_MARKED = Prepared(select(*claims.c["number", "retracted"]).where(*_OF_SUBJECTS, text(MARKED)))
+_RULINGS = Prepared(
+    select(*rulings.c["number", "retracted"]).where(
+        ours(rulings), rulings.c.subject_key.in_(AMONG), rulings.c.predicate == _PREDICATE
+    )
 )
-_SOURCES = select(*sources.c["name", "snapshot"]).where(ours(sources), sources.c.number.in_(AMONG))
-_TRUSTS = select(trusts.c.number).where(ours(trusts), trusts.c.source.in_(AMONG))
-_VERSIONS = select(*sources.c["number", "retracted"]).where(
-    indexed(sources), sources.c.name.in_(AMONG)
+_TRUSTS = Prepared(select(trusts.c.number).where(ours(trusts), trusts.c.source.in_(AMONG)))
+_VERSIONS = Prepared(
+    select(*sources.c["number", "retracted"]).where(indexed(sources), sources.c.name.in_(AMONG))
 )
 
 
@@ -156,27 +160,26 @@ def histories(prefix: Prefix, keys: Iterable[SlotKey]) -> Iterator[tuple[str, Sl
 def _bearing_on(prefix: Prefix, names: Collection[str], predicate: str) -> set[int]:
     """The entries that may have changed these subjects' slots, from their first claim on."""
     defined = ever_logged(prefix, PredicateBody, predicate)
-    own = rows = prefix.among(_CLAIMS, names, predicate=predicate)
-    judged, values = judgements_reaching(prefix, {row.value_key for row in own})
+    own = rows = prefix.fetch_among(_CLAIMS, names, predicate=predicate)
+    judged, values = judgements_reaching(prefix, {value for _, _, value, _, _ in own})
     if any(each.body.unique for each in defined):
         sharing = slots_by(prefix, "value_key", values)
         sharers = {key.subject_key for key in sharing if key.predicate == predicate}
         _, names = judgements_reaching(prefix, {*names, *sharers})
-        rows = prefix.among(_CLAIMS, names, predicate=predicate)
+        rows = prefix.fetch_among(_CLAIMS, names, predicate=predicate)
     members = (text for each in defined for group in each.body.exclusive for _, text in group)
     linked = {*names, *(name_key(text, prefix.version) for text in members)}
     judged += judgements_reaching(prefix, linked)[0]
-    cited = prefix.among(_SOURCES, {row.source for row in rows})
-    stamps = [
-        *(row[:2] for row in rows),
-        *prefix.among(_MARKED, names),
-        *prefix.among(_RULINGS, names, predicate=predicate),
-        *prefix.among(_TRUSTS, {name for name, _ in cited}),
-        *prefix.among(_VERSIONS, {name for name, snapshot in cited if snapshot}),
+    asked = [
+        prefix.ask_among(_MARKED, names),
+        prefix.ask_among(_RULINGS, names, predicate=predicate),
+        prefix.ask_among(_TRUSTS, {name for *_, name, _ in rows}),
+        prefix.ask_among(_VERSIONS, {name for *_, name, snapshot in rows if snapshot}),
     ]
+    stamps = [*(row[:2] for row in rows), *(row for found in asked for row in found())]
     numbers = {number for row in stamps for number in row if number}
     numbers |= {each.entry for each in judged} | {each.number for each in defined}
-    first = min((row.number for row in own), default=prefix.position + 1)
+    first = min((row[0] for row in own), default=prefix.position + 1)
     if own and prefix.at(first).version < prefix.version:
         numbers.add(end_of_first_format(prefix))
     return {number for number in numbers if first <= number <= prefix.position}

@@ -7,7 +7,7 @@ has outgrown from one that has been altered.
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from hashlib import sha256
 from types import ModuleType
@@ -58,6 +58,7 @@ def is_mark(text: str) -> bool:
     return bool(_MARK.fullmatch(text))
 
 
-def in_use(prefix: Prefix) -> str:
+def ask_in_use(prefix: Prefix) -> Callable[[], str]:
     """This version's mark and any other that a section's oldest block has, joined by spaces."""
-    return " ".join(sorted({current(), *(mark for (mark,) in prefix.fetch(_OLDEST))}))
+    rows = prefix.ask(_OLDEST)
+    return lambda: " ".join(sorted({current(), *(mark for (mark,) in rows())}))
