@@ -127,8 +127,8 @@ class LateDatabase(_TransactionDatabase):
     def connected(self) -> AbstractContextManager[Connection]:
         return super().connected() if self.has_begun else self._outer.connected()
 
-    def reading(self, *first: Any) -> AbstractContextManager[Any]:  # type: ignore[override]
-        return (super() if self.has_begun else self._outer).reading(*first)
+    def reading(self, *first: Any) -> AbstractContextManager[Any]:
+        return super().reading(*first) if self.has_begun else self._outer.reading(*first)
 
     def glance(self, only: First[_T]) -> _T:
         return super().glance(only) if self.has_begun else self._outer.glance(only)

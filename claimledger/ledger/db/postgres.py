@@ -164,9 +164,8 @@ class Postgres(Database):
         return self._starting(connection, begin)
 
     def _lock_name(self, connection: Connection, lock: int) -> Hashable:
-        return self._starting(
-            connection, lambda: _LOCK_NAME.ask(connection, {"lock": lock})()[0][0]
-        )
+        rows = self._starting(connection, lambda: _LOCK_NAME.ask(connection, {"lock": lock})())
+        return str(rows[0][0])
 
     def _await_writers(self, connection: Connection, ledger_id: int) -> None:
         self._starting(connection, lambda: _AWAIT.ask(connection, {"lock": ledger_id})())

@@ -55,7 +55,9 @@ def _with_body(numbers: FromClause) -> Select[Any]:
 _EACH_NAME = _NEWEST.add_columns(definitions.c.name).where(ours(definitions), *_OF_TOPIC)
 _BY_NAME = _EACH_NAME.group_by(definitions.c.name).subquery()
 _ALL = Prepared(_with_body(_BY_NAME).add_columns(_BY_NAME.c.name))
-_EVER = _with_body(select(definitions.c.number).where(ours(definitions), *_NAMED).subquery())
+_EVER = Prepared(
+    _with_body(select(definitions.c.number).where(ours(definitions), *_NAMED).subquery())
+)
 # Every scope may have logged the same definition, so the sections are asked apart.
 _CANDIDATES = union_all(
     *(
@@ -131,7 +133,7 @@ def ever_logged(
     prefix: Prefix, shape: type[_Shape], name: str
 ) -> Sequence[LoggedDefinition[_Shape]]:
     """Every definition of this shape and name, in force or not."""
-    rows = prefix.run(_EVER, topic=topic_of(shape), name=name)
+    rows = prefix.fetch(_EVER, topic=topic_of(shape), name=name)
     return tuple(LoggedDefinition(n, decode_body(body, shape, n)) for n, body in rows)
 
 

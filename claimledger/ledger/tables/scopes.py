@@ -14,7 +14,6 @@ from sqlalchemy import BigInteger, bindparam, func, select, text
 from claimledger.ledger.db.kept import kept
 from claimledger.ledger.db.prefix import (
     AMONG,
-    NOWHERE,
     Prefix,
     in_ledger,
     in_ledger_by_index,
@@ -23,7 +22,7 @@ from claimledger.ledger.db.prefix import (
     ours,
 )
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import IN_A_SCOPE, SHARED, entries, scopes
+from claimledger.ledger.db.schema import IN_A_SCOPE, NOWHERE, SHARED, entries, scopes
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.definitions import ScopeBody
 from claimledger.ledger.log.stamps import ERASED
