@@ -186,7 +186,7 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.LoggedRec
     in_scope = scopes.as_read(now.prefix, logged.scope, logged.empty_scopes)
     since = then._replace(valid_at=body.known_at)
     return Replay(
-        receipt=receipts.describe(now.prefix, number),
+        receipt=receipts.describe(now.prefix, number, logged),
         result=logged.result,
         matches=matches,
         changes=_changes(store.reader_of(in_scope, now.viewpoint), since, logged),

@@ -113,8 +113,8 @@ class ReceiptFilter(NamedTuple):
 
 
 _B = TypeVar("_B", ReceiptBody, ActionBody)
-_BODIES = select(*entries.c["number", "kind", "body"]).where(
-    ours(entries), entries.c.number.in_(AMONG)
+_BODIES = Prepared(
+    select(*entries.c["number", "kind", "body"]).where(ours(entries), entries.c.number.in_(AMONG))
 )
 _NUMBERS = select(receipts.c.number).where(ours(receipts), written(receipts))
 _RELYING = select(reliances.c.basis, reliances.c.number).where(
@@ -178,6 +178,13 @@ def written_by(prefix: Prefix, viewpoint: Viewpoint, claim: CitedClaim) -> int:
     return min(claim.recorded_at, FOREVER if viewpoint.valid_at_given else viewpoint.valid_at)
 
 
+def check_receipts(prefix: Prefix, numbers: Collection[int]) -> None:
+    """Raise as `read_receipt` would for any of these. It opens none that is there."""
+    present = {number for number, _ in _bodies(prefix, numbers, "receipt", ReceiptBody)}
+    for number in sorted(set(numbers) - present):
+        read_receipt(prefix, number)
+
+
 def actions_on(prefix: Prefix, number: int) -> list[int]:
     return sorted(action for _, action in prefix.among(_RELYING, [number]))
 
@@ -203,13 +210,14 @@ def _bodies(
     prefix: Prefix, numbers: Collection[int], kind: str, shape: type[_B]
 ) -> Iterator[tuple[int, _B]]:
     """The bodies of those of these entries that are of this kind, and that the prefix may see."""
-    for number, own, body in prefix.among(_BODIES, numbers):
+    for number, own, body in prefix.fetch_among(_BODIES, numbers):
         if own == kind and body is not None and number <= prefix.position:
             yield number, decode_body(body, shape, number)
 
 
-def describe(prefix: Prefix, number: int) -> Receipt:
-    logged = read_receipt(prefix, number)
+def describe(prefix: Prefix, number: int, logged: LoggedReceipt | None = None) -> Receipt:
+    """A receipt as it is listed. Give `logged` if it has been read already."""
+    logged = logged or read_receipt(prefix, number)
     [(stamp, _)] = stamped(prefix, [number])
     actions = [
         Action(each["entry"], each["reason"], each["actor"], each["recorded_at"], body.reference)

@@ -15,10 +15,10 @@ from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.bodies.records import ActionBody, ReceiptBody
 from claimledger.ledger.log.entries import PackedParts
 from claimledger.ledger.log.parcels import Quotable, packed
-from claimledger.ledger.read.receipts import claims_in, digest_of, objects_in, read_receipt
+from claimledger.ledger.read.receipts import check_receipts, claims_in, digest_of, objects_in
 from claimledger.ledger.tables.erased import erased_since
 from claimledger.ledger.tables.quoted import quoted_sources
-from claimledger.ledger.tables.traces import keys_of_receipt
+from claimledger.ledger.tables.traces import ids_in, keys_of_receipt
 from claimledger.ledger.textindex.memo import SOURCES, Memo
 from claimledger.ledger.textindex.terms import PASSAGE_LENGTH
 from claimledger.ledger.write.appender import Appender
@@ -70,7 +70,8 @@ def ready_receipt(
     if prefix.empty:  # the header has the others, by their numbers
         frame["empty_scopes"] = prefix.empty
     found, viewpoint = objects_in(result), request.viewpoint
-    cited = {each["source_id"] for each in found if "source_id" in each and _SHOWS & each.keys()}
+    shown = [each["source_id"] for each in found if "source_id" in each and _SHOWS & each.keys()]
+    cited = set(ids_in(" ".join(shown)))  # a caller's tags can have those keys too
     sources = _kept_sources(prefix, cited) if request.uses_index else quoted_sources(prefix, cited)
     body = ReceiptBody(
         operation=request.operation,
@@ -122,6 +123,5 @@ def log_action(
 ) -> None:
     """Append an action. `details` is its body, but for the receipts."""
     numbers = sorted({check_whole(each, "each receipt", 1, 2**62) for each in relied_on})
-    for number in numbers:
-        read_receipt(write.before, number)
+    check_receipts(write.before, numbers)
     write.append(replace(details, receipts=tuple(numbers)), action)

@@ -179,6 +179,12 @@ def test_a_receipt_names_its_sources_as_they_stand_whatever_was_kept(ledger, ope
     ledger.verify()
 
 
+def test_a_callers_own_fields_may_be_named_as_a_citations_are(memory):
+    memory.claim("K", "fee", "$5m", source="bank", qualifiers={"source_id": "x", "text": "y"})
+    answer = memory.get("K", "fee")
+    assert memory.replay(answer.receipt).result == answer.to_dict()
+
+
 def test_a_redacted_source_is_quoted_as_it_now_reads(memory):
     memory.ingest("The heron left. Ana Roe lives in Cork. The heron came back.", "note")
     before = memory.search("heron")
