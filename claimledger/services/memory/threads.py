@@ -79,12 +79,7 @@ class Thread:
                 for it in turns
             ]
         if self._is_all_sent_again(turns):
-            known = len(self._logged)
-            before: list[Words | None] = [
-                turn.sent.words for turn in turns[max(known - EXCHANGE, 0) : known]
-            ]
-            numbers = count(self._roster.highest_number + 1)
-            return Growth(list(self._new(turns[known:], before, numbers)), known, [], False)
+            return self._going_on(turns)
         near = self._near(_sent(turns))
         places, whole, found = self._aligned(turns, near)
         if len(near) < len(self._logged) and not found.is_plain and is_history(_sent(turns)):
@@ -136,15 +131,20 @@ class Thread:
         logged, roster = self._logged, self._roster
         if self._erased or len(turns) < len(logged):
             return False
-        if any(
-            turn.sent.name in roster.labelled for turn in turns[len(logged) :] if turn.sent.name
-        ):
+        names = (turn.sent.name for turn in turns[len(logged) :] if turn.sent.name)
+        if any(name in roster.labelled for name in names):
             return False
         roster.load(self._prefix, range(len(logged)))
-        read = map(roster.read.__getitem__, range(len(logged)))
-        return all(map(_is_copy, turns, logged, read)) and not any(
-            turn.sent.timing == "automatic" for turn in turns
-        )
+        read = map(roster.read.get, range(len(logged)))
+        is_automatic = any(turn.sent.timing == "automatic" for turn in turns)
+        return not is_automatic and all(map(_is_copy, turns, logged, read))
+
+    def _going_on(self, turns: Sequence[Turn]) -> Growth:
+        """The growth by turns that begin with the whole thread."""
+        known, numbers = len(self._logged), count(self._roster.highest_number + 1)
+        before = turns[max(known - EXCHANGE, 0) : known]
+        new = self._new(turns[known:], [turn.sent.words for turn in before], numbers)
+        return Growth(list(new), known, [], may_have_lost_sources=False)
 
     def _began_in_first_format(self) -> bool:
         return bool(self._logged) and self._prefix.at(self._logged[0].entry).version == FIRST
@@ -171,6 +171,7 @@ class Thread:
         alignment.
         """
         self._roster.load(self._prefix, read)
+        read = self._roster.read.keys() & read  # a damaged ledger may lack a body
         said = {words for turn in turns for words in (turn.sent.words, turn.sent.former)}
         saying = self._roster.saying
         alike = read.intersection(index for words in said for index in saying.get(words, ()))
@@ -234,7 +235,7 @@ class Thread:
         ):
             for entry, recorded_at in list(row)[: self._room]:
                 after = bisect_left(numbered, entry, key=_ENTRY)
-                before = numbered[after - 1].number or 0 if after else 0
+                before = (numbered[after - 1].number or 0) if after else 0
                 is_gap = after == len(numbered) or (numbered[after].number or 0) > before + 1
                 is_own = (is_gap and after < len(numbered)) or self._is_in_call(entry, recorded_at)
                 holes.append(Place(entry, recorded_at=recorded_at, is_gap=is_gap, is_own=is_own))
@@ -297,11 +298,12 @@ class Thread:
         return is_history(turns) or is_reply if number is None else number > 1
 
 
-def _is_copy(turn: Turn, listed: ListedTurn, read: ReadTurn) -> bool:
+def _is_copy(turn: Turn, listed: ListedTurn, read: ReadTurn | None) -> bool:
     """Whether a turn has the words of a logged one, its id or lack of one, and any time given."""
     sent = turn.sent
     return (
-        sent.words == read.words
+        read is not None
+        and sent.words == read.words
         and (listed.number is not None if sent.name is None else sent.name == listed.name)
         and (sent.time is None or sent.timing == "now" or sent.time.encode() == read.time)
     )

@@ -5,7 +5,7 @@ that have been added to it are read.
 """
 
 import pickle
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import deepcopy
 from datetime import tzinfo
 from typing import Any, Literal, NamedTuple
@@ -49,22 +49,35 @@ def read_transcript(
     prefix: Prefix, messages: Sequence[Message], given: Mapping[str, Any], zone: tzinfo
 ) -> Transcript:
     """`given` has the arguments of `Ledger.remember`. The prefix only says where to keep it."""
-    if len(messages) < _FEW or (pickles := _pickles(given, messages)) is None:
+    if len(messages) < _FEW:
         return _Reader(given, zone).read(messages)
+    # The system prompt is read apart, for many hosts write it afresh for each call.
+    first = int(_is_prompt(messages[0][1]))
+    opening = _Reader(given, zone).read(messages[:first])
     key = (_Kept, str(given.get("thread")), str(given.get("user")))
     with borrowed(prefix, key, _Kept) as kept:
-        return kept.read(pickles, messages, lambda: _Reader(deepcopy(given), zone))
+        rest = kept.read(messages[first:], given, zone)
+    if first and opening.thread != rest.thread:
+        return _Reader(given, zone).read(messages)
+    instructions = "\n\n".join(filter(None, (opening.instructions, rest.instructions)))
+    return rest._replace(instructions=instructions, notes=(*opening.notes, *rest.notes))
 
 
-def _pickles(given: Mapping[str, Any], messages: Sequence[Message]) -> list[bytes] | None:
-    """Copies by which to know the arguments again, or None if one is not plain data.
+def _is_prompt(fields: Mapping[str, Any]) -> bool:
+    """Whether a message is just a system prompt's text, which has no bearing on later ones."""
+    is_system = fields.get("role", fields.get("type")) in ("system", "developer")
+    return is_system and isinstance(fields.get("content"), str) and not fields.get("tool_calls")
+
+
+def _pickles(given: Mapping[str, Any], messages: Sequence[Message]) -> list[bytes]:
+    """Copies by which to know the arguments again, or none if one is not plain data.
 
     They are only ever compared. `==` would not do, for it takes 1 for 1.0, and ignores keys' order.
     """
     try:
         return [pickle.dumps(given), *map(pickle.dumps, messages)]
     except Exception:  # whatever an object of the caller's raises
-        return None
+        return []
 
 
 class _Kept:
@@ -76,17 +89,19 @@ class _Kept:
         self.size = 0
 
     def read(
-        self, pickles: list[bytes], messages: Sequence[Message], new: Callable[[], "_Reader"]
+        self, messages: Sequence[Message], given: Mapping[str, Any], zone: tzinfo
     ) -> Transcript:
-        """Go on with the reader if these messages go on from its own, or else with a `new` one."""
-        earlier, self._pickles = self._pickles, pickles
-        self.size = _TURN_BYTES * len(messages) + 2 * sum(map(len, pickles))
+        """Go on with the reader if these messages go on from its own, or else start again."""
+        earlier, pickles = self._pickles, _pickles(given, messages)
+        self._pickles, self.size = pickles, _TURN_BYTES * len(pickles) + 2 * sum(map(len, pickles))
+        if not pickles:
+            return _Reader(given, zone).read(messages)
         if self._reader and pickles[: len(earlier)] == earlier:
             transcript = self._reader.read(messages[len(earlier) - 1 :])
             # A later message may be the first to name the thread, and so move the earlier ones.
             if all(it.arrival.source.thread == transcript.thread for it in transcript.turns[:1]):
                 return transcript
-        self._reader = new()
+        self._reader = _Reader(deepcopy(given), zone)
         return self._reader.read(messages)
 
 

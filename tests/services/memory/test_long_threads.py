@@ -54,6 +54,19 @@ def test_one_more_turn_does_not_go_over_the_thread(memory, work, style, last, pa
     assert +work == +Counter(listed=2, parsed=parsed, places=places)
 
 
+def test_a_new_system_prompt_does_not_have_the_history_read_again(memory, work):
+    memory.remember([("system", "It is Monday."), ("system", "Be brief."), *talk(8)], thread="t")
+    work.clear()
+    memory.remember([("system", "It is Friday."), ("system", "Be brief."), *talk(9)], thread="t")
+    assert work["parsed"] == 2
+    assert memory.as_of().procedure("t#system").text == "It is Friday.\n\nBe brief."
+
+
+def test_a_system_prompt_can_name_the_thread(memory):
+    said = memory.remember([{"role": "system", "content": "Be brief.", "thread": "t"}, *talk(8)])
+    assert said.sources[0] == "t#1"
+
+
 def test_an_erasure_elsewhere_does_not_bring_the_whole_thread_into_each_alignment(memory, work):
     memory.remember("Forget this.", thread="other")
     memory.remember(talk(80), thread="t")
