@@ -27,7 +27,10 @@ class Call(NamedTuple):
 
 def first_of(fields: Fields, keys: Iterable[str]) -> Any:
     """The value of the first of these keys that is given and not empty."""
-    return next((fields[key] for key in keys if fields.get(key) not in (None, "", [])), None)
+    for key in keys:
+        if (value := fields.get(key)) is not None and value not in ("", []):
+            return value
+    return None
 
 
 def as_json(data: object) -> str:
