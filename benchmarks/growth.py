@@ -8,6 +8,7 @@ the two sizes take turns, so that they share any noise. With a server they are w
 
 import argparse
 import itertools
+import multiprocessing
 import random
 import statistics
 import tempfile
@@ -148,19 +149,25 @@ def successions(ledger):
     ledger.claim_many(as_rows(claims(50_000)), source="registry")
 
 
+def survey(url, place, name, read):
+    with claimledger.open(place, name, actor="benchmark") as ledger:
+        first = spent(url, getattr(ledger.as_of(), read))
+        ledger.claim(f"Tarn {read} Foods Ltd", "ceo", "Ana Roe", source="filing")
+        return first, spent(url, getattr(ledger.as_of(), read))
+
+
 def surveys(url):
     table = []
-    for fill, read in itertools.product((successions, firms), ("gaps", "stats")):
+    for fill in (successions, firms):
         with tempfile.TemporaryDirectory() as folder:
-            place = partial(claimledger.open, url or Path(folder, "ledger.db"), actor="benchmark")
-            with place(name := uuid.uuid4().hex) as ledger:
+            place, name = url or Path(folder, "ledger.db"), uuid.uuid4().hex
+            with claimledger.open(place, name, actor="benchmark") as ledger:
                 fill(ledger)
-            with place(name) as ledger:
-                cold = spent(url, getattr(ledger.as_of(), read))
-                ledger.claim("Tarn Foods Ltd", "ceo", "Ana Roe", source="filing")
-                again = spent(url, getattr(ledger.as_of(), read))
-        table.append([f"`{read}`, {fill.__name__}", f"{cold:.2f} s", f"{again:.2f} s"])
-    print_table(["50,000 claims", "First read", "After a new claim"], table)
+            for read in ("gaps", "stats"):
+                with multiprocessing.get_context("spawn").Pool(1) as new_process:
+                    times = new_process.apply(survey, (url, place, name, read))
+                table.append([f"`{read}`, {fill.__name__}", *(f"{it:.2f} s" for it in times)])
+    print_table(["50,000 claims", "A process's first read", "After a new claim"], table)
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ from claimledger.model.canonical import content_id
 from claimledger.model.claims import CitedClaim
 from claimledger.model.formats import FIRST
 from claimledger.model.predicates import Predicate
-from claimledger.model.time import ALWAYS, NEVER, Interval
+from claimledger.model.time import ALL_TIME, ALWAYS, NEVER, Interval
 from claimledger.results import RulingState, Status
 
 
@@ -143,7 +143,7 @@ class Timeline:
 
     def conflicts_during(self, interval: Interval) -> list[TimedConflict]:
         """Those of `conflicts` that overlap an interval, found without working out the rest."""
-        if "conflicts" in vars(self):
+        if interval == ALL_TIME or "conflicts" in vars(self):
             return [timed for timed in self.conflicts if timed.interval.overlaps(interval)]
         found = (it for strand in self._contestable_strands() for it in strand._around(interval))
         return sorted(found, key=_by_interval)

@@ -8,7 +8,7 @@ discrepancies/   sentences that say nearly the same, and disagree
 queue/           all that awaits a person: conflicts, approvals, doubts and duplicates
 impact/          the past reads that later writes have undermined
 versions/        what changed between two versions of a source
-duplicates       names that are probably one entity
+duplicates       names that are probably one entity; `name_pairs` chooses which to compare
 """
 
 from typing import TYPE_CHECKING

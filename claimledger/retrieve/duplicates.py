@@ -1,9 +1,9 @@
-"""Names that are probably one entity. Only names that share a blocking key are ever compared."""
+"""Names that are probably one entity."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import chain, combinations, repeat
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from itertools import chain
 
 from rapidfuzz import fuzz, process
 
@@ -15,65 +15,23 @@ from claimledger.algebra.name_similarity import (
     is_short_for,
     likeness,
     parts_of,
-    sound_of,
 )
 from claimledger.english import lexicon
-from claimledger.ledger.read.entities import Directory
+from claimledger.ledger.db.prefix import Prefix
+from claimledger.ledger.read.entities import Directory, read_directory
 from claimledger.model.formats import FIRST, SECOND
 from claimledger.model.names import mark_of, name_key
 from claimledger.results import Entity, Identity, LikelyDuplicate
+from claimledger.retrieve.name_pairs import Pairing
 
-# In a larger block, a name meets only its neighbours in sorted order. That keeps the work linear.
-_NEIGHBOURS = 6
-_WORDS_IN_KEYS = 4
+# The pairing of a ledger is kept for the next read, at about 1 KB a name, up to this many.
+_MOST_KEPT = 100_000
 _SHORT_NAME = Likeness(LIKELY, "a firm's short name")
 
 
-def alike_pairs(
-    names: Sequence[str], parts: Sequence[Parts] = ()
-) -> list[tuple[int, int, Likeness]]:
-    """The pairs of names that are likely to be the same, by index, each with its likeness.
-
-    `parts` are those of the names, if the caller has them.
-    """
-    parts = parts or list(map(parts_of, names))
-    # Names with different numbers are never alike.
-    numbered: dict[object, list[int]] = defaultdict(list)
-    for index in sorted(range(len(names)), key=lambda index: sorted(parts[index].words)):
-        numbered[parts[index].numbers].append(index)
-    near = (_neighbours(group, parts) for group in numbered.values() if len(group) > 1)
-    found = {}
-    for one, other in chain(*near, _spelt_out(parts)):
-        if one > other:
-            one, other = other, one
-        if one != other and (alike := likeness(parts[one], parts[other])).score >= LIKELY:
-            found[one, other] = alike
-    return [(*pair, found[pair]) for pair in sorted(found)]
-
-
-def _neighbours(group: list[int], parts: Sequence[Parts]) -> Iterator[tuple[int, int]]:
-    """Pair each of these names with the last few before it that have each of its keys."""
-    blocks: dict[str, tuple[int, ...]] = {}
-    for index in group:
-        met: set[int] = set()
-        for key in _blocking_keys(parts[index].words):
-            if block := blocks.get(key):
-                met.update(block)
-                blocks[key] = (index, *block[: _NEIGHBOURS - 1])
-            else:
-                blocks[key] = (index,)
-        yield from zip(met, repeat(index))
-
-
-def _spelt_out(parts: Sequence[Parts]) -> Iterator[tuple[int, int]]:
-    """Pair each name that is written like an acronym with the first few that have its letters."""
-    acronyms = {index: each.acronym for index, each in enumerate(parts) if each.acronym}
-    having: dict[str, list[int]] = {letters: [] for letters in acronyms.values()}
-    for index, each in enumerate(parts if having else ()):
-        for initials in each.initials & having.keys():
-            having[initials].append(index)
-    for short, letters in acronyms.items():
-        yield from zip(having[letters][:_NEIGHBOURS], repeat(short))
+def alike_pairs(names: Sequence[str]) -> list[tuple[int, int, Likeness]]:
+    """The pairs of names that are likely to be the same, by index, each with its likeness."""
+    return Pairing(dict(enumerate(names))).pairs()
 
 
 def short_names(
@@ -113,28 +71,12 @@ def _is_place(words: str) -> bool:
     return words in lexicon.words("countries", "demonyms", "regions", "cities")
 
 
-def _blocking_keys(words: tuple[str, ...]) -> set[str]:
-    """Keys that survive a slip in one word, a change of order, an initial, or a word left out."""
-    joined = "".join(words)
-    keys = {f"sound {sound_of(joined)}"}
-    if len(words) == 1:
-        keys.update((f"head {joined[:4]}", f"tail {joined[-4:]}"))
-    if len(words) > _WORDS_IN_KEYS:
-        words = (*words[:2], *words[-2:])
-    keys.update([word for word in words if len(word) > 2])
-    for one, other in combinations(words, 2):
-        keys.add("sounds " + " ".join(sorted((sound_of(one), sound_of(other)))))
-        for whole, part in ((one, other), (other, one)):
-            if len(whole) > 1:
-                keys.update((f"first {whole} {part[0]}", f"last {whole} {part[-2:]}"))
-    return keys
-
-
-def proposals(directory: Directory) -> list[LikelyDuplicate]:
+def proposals(prefix: Prefix) -> list[LikelyDuplicate]:
     """The pairs of entities that are likely to be one, best first.
 
     Entities that a judgement or their identifiers keep apart are not proposed.
     """
+    directory = read_directory(prefix)
     identities = directory.identities
     spelt = [
         (node, name)
@@ -144,10 +86,10 @@ def proposals(directory: Directory) -> list[LikelyDuplicate]:
     apart = {frozenset(map(identities.entity_of, j.names)) for j in identities.standing}
     best: dict[frozenset[Node], LikelyDuplicate] = {}
     texts = [name.name for _, name in spelt]
-    parts = list(map(parts_of, texts))
+    pairing = _pairing(prefix, {(node.key, *node.mark, it.name): it.name for node, it in spelt})
     # The first format's answers were given without short names, and must not change.
-    shortened = short_names(texts, parts) if identities.version > FIRST else ()
-    for one, other, (score, reason) in chain(alike_pairs(texts, parts), shortened):
+    shortened = short_names(texts, pairing.parts) if identities.version > FIRST else ()
+    for one, other, (score, reason) in chain(pairing.pairs(), shortened):
         (first, name), (second, other_name) = spelt[one], spelt[other]
         pair = frozenset((first, second))
         known = [directory.identity(node) for node in (first, second)]
@@ -158,6 +100,15 @@ def proposals(directory: Directory) -> list[LikelyDuplicate]:
             imported = any(each.imported for each in known)
             best[pair] = LikelyDuplicate((name, other_name), score, reason, imported)
     return sorted(best.values(), key=lambda p: (-p.score, [name.name for name in p.names]))
+
+
+def _pairing(prefix: Prefix, names: Mapping[Hashable, str]) -> Pairing:
+    """Pair the names, starting from the last pairing. That saves work, and changes no outcome."""
+    kept = prefix.head.kept if prefix.head and not prefix.is_restricted else None
+    if kept is None or len(names) > _MOST_KEPT:
+        return Pairing(names)
+    pairing = kept[Pairing] = Pairing(names, kept.get(Pairing))
+    return pairing
 
 
 def _one_for_each_key(spellings: list[Entity], version: int) -> list[Entity]:

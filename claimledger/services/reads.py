@@ -272,7 +272,7 @@ def _entities(reader: Reader, *, like: Name | None, **page: Unpack[Page]) -> Lis
 
 
 def _duplicates(reader: Reader, **page: Unpack[Page]) -> Listing[LikelyDuplicate]:
-    found = duplicates.proposals(entities.read_directory(reader.prefix))
+    found = duplicates.proposals(reader.prefix)
     return page_of(reader, found, timed=False, **page)
 
 

@@ -1,6 +1,9 @@
+import random
+
 import pytest
 
 from claimledger import Entity
+from claimledger.retrieve import name_pairs
 from claimledger.retrieve.duplicates import alike_pairs
 
 CROWD = [
@@ -63,3 +66,20 @@ def test_proposals_respect_identifiers_judgements_and_the_position(ledger):
     assert not ledger.as_of().duplicates()
     assert [each.name for each in ledger.as_of().entities("Kelpwork Ltd")] == ["Kelpworks"]
     assert not ledger.as_of().entities("Norvane")
+
+
+def test_a_pairing_that_starts_from_another_finds_the_same_and_compares_less(monkeypatch):
+    chance = random.Random(1)
+    words = ["".join(chance.choices("abn", k=5)) for _ in range(25)]
+    pool = sorted(
+        {" ".join(chance.sample([*words, "7"], chance.choice([1, 2, 2]))) for _ in range(90)}
+    )
+    pairing, chosen = None, set(pool[::2])
+    for _ in range(12):
+        chosen ^= set(chance.sample(pool, 3))
+        pairing = name_pairs.Pairing({name: name for name in sorted(chosen)}, pairing)
+        assert pairing.pairs() == alike_pairs(sorted(chosen)) != []
+    compared = []
+    monkeypatch.setattr(name_pairs, "likeness", lambda *pair: compared.append(pair))
+    name_pairs.Pairing({name: name for name in [*sorted(chosen), "Quilt Works"]}, pairing)
+    assert not compared

@@ -97,7 +97,7 @@ class Reader:
     ) -> None:
         self.prefix = prefix
         self.viewpoint = viewpoint
-        self._openings = Openings(prefix)
+        self._openings = Openings(prefix, viewpoint.valid_at)
         self.arguments = ReaderArguments(reliability, policy, precedence)
         order = None if precedence is None else check_precedence(precedence)
         chosen = "precedence" if policy is None and order else policy

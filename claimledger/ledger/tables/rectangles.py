@@ -32,6 +32,7 @@ from claimledger.ledger.tables.crowds import marked
 from claimledger.ledger.tables.judgements import judged_among, judgements_reaching
 from claimledger.ledger.tables.slot_history import SlotHistory, histories
 from claimledger.ledger.tables.slots import read_slots, timelines_of
+from claimledger.model.time import Interval
 
 # A slot has the first of these that any of its values has.
 _GRAVEST_FIRST = ("contested", "decided", "uncertain", "supported", "refuted")
@@ -155,10 +156,13 @@ _OPENING = (
 
 
 class Openings:
-    """Finds when the conflicts of one prefix opened, reading no slot's past twice."""
+    """Finds when the conflicts of one prefix opened, reading no slot's past twice.
 
-    def __init__(self, prefix: Prefix) -> None:
-        self._prefix = prefix
+    It is quickest for those that hold at `valid_at`.
+    """
+
+    def __init__(self, prefix: Prefix, valid_at: int) -> None:
+        self._prefix, self._moment = prefix, Interval(valid_at, valid_at + 1)
         self._histories: dict[SlotKey, SlotHistory] = {}
 
     def of(self, key: SlotKey, conflict_id: str) -> tuple[int, int] | None:
@@ -168,7 +172,7 @@ class Openings:
             return next(map(tuple, prefix.run(_OPENING, id=raw)), None)
         if key not in self._histories:
             self._histories[key] = SlotHistory(prefix, key)
-        position = self._histories[key].opening(raw)
+        position = self._histories[key].opening(raw, self._moment)
         return (position, self._histories[key].writes[position]) if position else None
 
 

@@ -5,6 +5,7 @@ The materialised view has that ready, but not for a restricted view, nor of a cr
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -22,7 +23,7 @@ from claimledger.ledger.tables.definitions import ever_logged
 from claimledger.ledger.tables.judgements import judgements_reaching
 from claimledger.ledger.tables.slots import read_slots, timelines_of
 from claimledger.model.names import name_key
-from claimledger.model.time import Interval
+from claimledger.model.time import ALL_TIME, Interval
 
 # Each step back reads the slot again, so the steps times the slot's writes are kept within this.
 _MOST_WORK = 10_000
@@ -77,19 +78,21 @@ class SlotHistory:
     def __init__(self, prefix: Prefix, key: SlotKey) -> None:
         self._prefix = prefix
         _, self.names = judgements_reaching(prefix, [key.subject_key])
-        self._keys = [SlotKey(name, key.predicate) for name in self.names]
+        keys = [SlotKey(name, key.predicate) for name in self.names]
         # The transaction time of each write that may have changed it, by position and in order.
         self.writes = ends_of_writes(prefix, _bearing_on(prefix, self.names, key.predicate))
-        self._conflicts: dict[int, set[PastConflict]] = {0: set()}
+        self._conflicts: dict[tuple[int, Interval], set[PastConflict]] = {}
+        self._timelines = lru_cache(maxsize=2)(partial(_timelines, prefix, keys))
 
-    def conflicts_at(self, position: int) -> set[PastConflict]:
-        if position not in self._conflicts:
-            self._conflicts[position] = {
+    def conflicts_at(self, position: int, during: Interval = ALL_TIME) -> set[PastConflict]:
+        """The conflicts at a position that overlap an interval of valid time."""
+        if position and (position, during) not in self._conflicts:
+            self._conflicts[position, during] = {
                 PastConflict(line.entity.key, it.interval, *map(bytes.fromhex, (it.id, it.lineage)))
                 for line in self._timelines(position)
-                for it in line.conflicts
+                for it in line.conflicts_during(during)
             }
-        return self._conflicts[position]
+        return self._conflicts.get((position, during), set())
 
     def changed_since(self, position: int) -> set[str]:
         """The keys of the entities that had a rectangle opened or closed after a position."""
@@ -103,29 +106,36 @@ class SlotHistory:
         )
         return {key for before, after in pairwise(shapes) for key, _ in before ^ after}
 
-    def opening(self, conflict_id: bytes) -> int | None:
+    def opening(self, conflict_id: bytes, likely: Interval) -> int | None:
         """The position at which an open conflict first had its sides. None if it is not open.
 
         A long past is walked only so far. Beyond that it is halved, which can overlook a time when
-        the conflict was closed.
+        the conflict was closed. If it overlaps `likely`, no conflict at another time is worked out.
         """
         positions = [0, *self.writes]
         place = len(positions) - 1
-        later = self.conflicts_at(positions[place])
-        forebears = {each for each in later if each.id == conflict_id}
-        if not forebears:
+        for searched in (likely, ALL_TIME):
+            found = self.conflicts_at(positions[place], searched)
+            if forebears := {each for each in found if each.id == conflict_id}:
+                break
+        else:
             return None
+
+        def near_forebears(position: int) -> set[PastConflict]:
+            starts, ends = zip(searched, *(each.interval for each in forebears), strict=True)
+            return self.conflicts_at(position, Interval(min(starts), max(ends)))
+
         for _ in range(_MOST_WORK // len(positions)):
-            earlier = self.conflicts_at(positions[place - 1])
+            later, earlier = near_forebears(positions[place]), near_forebears(positions[place - 1])
             fresh = forebears - earlier
             forebears &= earlier
             forebears |= {it for it in earlier - later if any(new.continues(it) for new in fresh)}
             if not forebears:
                 return positions[place]
-            later, place = earlier, place - 1
+            place -= 1
 
         def was_open(position: int) -> bool:
-            return any(new.continues(it) for it in self.conflicts_at(position) for new in forebears)
+            return any(new.continues(it) for it in near_forebears(position) for new in forebears)
 
         return positions[bisect_left(positions, True, hi=place, key=was_open)]
 
@@ -143,8 +153,9 @@ class SlotHistory:
                 goes_on = any(new.continues(gone) for new in later - earlier)
                 yield Tenure(gone, positions[start], end, goes_on)
 
-    def _timelines(self, position: int) -> list[Timeline]:
-        return timelines_of(read_slots(self._prefix.at(position), self._keys).values())
+
+def _timelines(prefix: Prefix, keys: list[SlotKey], position: int) -> list[Timeline]:
+    return timelines_of(read_slots(prefix.at(position), keys).values())
 
 
 def histories(prefix: Prefix, keys: Iterable[SlotKey]) -> Iterator[tuple[str, SlotHistory]]:

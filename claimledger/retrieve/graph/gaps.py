@@ -182,7 +182,7 @@ class _Finder:
         return found
 
     def duplicates(self) -> list[Gap]:
-        best = self._first("duplicate", proposals(read_directory(self._reader.prefix)))
+        best = self._first("duplicate", proposals(self._reader.prefix))
         self.shown += best
         return [Gap("duplicate", each.reason, proposal=each) for each in best]
 
