@@ -1,6 +1,6 @@
 """Count the round trips and statements that each everyday call costs on PostgreSQL.
 
-    python benchmarks/round_trips.py [--calls N] [--show CALL]
+    python benchmarks/round_trips.py [--calls N] [--in-turns] [--show CALL]
 
 It starts a server on a private socket, and counts at a relay in front of that. BEGIN and COMMIT
 are included. The first calls warm the process, and are left out. `--show` prints the statements of
@@ -9,6 +9,7 @@ one call's longest run, trip by trip.
 
 import argparse
 import sys
+from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 from statistics import mean, median
@@ -54,15 +55,17 @@ def calls(ledger: claimledger.Ledger) -> dict[str, Callable[[int], object]]:
     }
 
 
-def counted(counter: Relay, ledger: claimledger.Ledger, rounds: int) -> dict[str, list[Trips]]:
-    """The trips of each run of each call. The calls take turns, as an agent's do."""
-    found: dict[str, list[Trips]] = {}
-    for n in range(WARM_UP + rounds):
-        for name, call in calls(ledger).items():
-            counter.trips = []
-            call(n)
-            if n >= WARM_UP:
-                found.setdefault(name, []).append(counter.trips)
+def counted(
+    counter: Relay, ledger: claimledger.Ledger, rounds: int, *, in_turns: bool
+) -> dict[str, list[Trips]]:
+    """The trips of each run of each call. The calls take turns, or else go one kind at a time."""
+    each, found = calls(ledger), defaultdict(list)
+    runs = [(name, n) for name in each for n in range(WARM_UP + rounds)]
+    for name, n in sorted(runs, key=lambda run: run[1]) if in_turns else runs:
+        counter.trips = []
+        each[name](n)
+        if n >= WARM_UP:
+            found[name].append(counter.trips)
     return found
 
 
@@ -80,6 +83,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--calls", type=int, default=64, help="how many of each to count")
     parser.add_argument("--show", choices=("claim", "get", "remember", "context"))
+    parser.add_argument("--in-turns", action="store_true", help="let the calls take turns")
     given = parser.parse_args()
     if not (binaries := postgres.find_binaries()):
         parser.error("PostgreSQL is not installed")
@@ -88,7 +92,8 @@ def main() -> None:
         for label, scope in (("unrestricted", None), ("in a scope", "user/ana")):
             with claimledger.open(counter.url, label, actor="benchmark") as ledger:
                 ledger.define("rating", cardinality="one")
-                found = counted(counter, ledger.within(scope) if scope else ledger, given.calls)
+                seen = ledger.within(scope) if scope else ledger
+                found = counted(counter, seen, given.calls, in_turns=given.in_turns)
             report(label, found, given.show)
 
 

@@ -142,11 +142,11 @@ class Database(ABC):
                 raise
             self._give_back(connection)
         except (DBAPIError, self._driver_error) as error:
-            if interrupt := _interrupt_behind(error, earlier):
+            if interrupt := interrupt_behind(error, earlier):
                 raise interrupt from None
             raise self._explain(getattr(error, "orig", None) or error) from error
         except AssertionError as error:  # SQLAlchemy's, if Ctrl-C came as it ended a transaction
-            if interrupt := _interrupt_behind(error, earlier):
+            if interrupt := interrupt_behind(error, earlier):
                 raise interrupt from None
             raise
 
@@ -236,7 +236,7 @@ def first_line(cause: BaseException) -> str:
     return str(cause).strip().partition("\n")[0]
 
 
-def _interrupt_behind(
+def interrupt_behind(
     error: BaseException | None, earlier: BaseException | None
 ) -> BaseException | None:
     """The Ctrl-C or exit, if any, that led to a driver's error.

@@ -1,6 +1,7 @@
 """A psycopg connection that holds statements back, and sends them together in one round trip."""
 
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from typing import Any
 
@@ -8,7 +9,9 @@ import psycopg
 from psycopg.errors import PipelineAborted
 from psycopg.pq import TransactionStatus
 
-Row = tuple[Any, ...]
+from claimledger.ledger.db.database import interrupt_behind
+from claimledger.ledger.db.prepared import Asked, Row
+
 # This many are sent without waiting for more, to bound memory.
 _MOST_HELD = 256
 
@@ -38,7 +41,7 @@ class OutboxConnection(psycopg.Connection[Row]):
     def is_in_transaction(self) -> bool:
         return self.pgconn.transaction_status == TransactionStatus.INTRANS
 
-    def ask(self, sql: str, values: Sequence[object] | None = None) -> Callable[[], list[Row]]:
+    def ask(self, sql: str, values: Sequence[object] | None = None) -> Asked:
         """Hold a statement back. Returns a function that gives its rows, to be called only once."""
         if len(self._held) >= _MOST_HELD:
             self.send()
@@ -77,28 +80,29 @@ class OutboxConnection(psycopg.Connection[Row]):
 
     def send(self) -> None:
         """Send what is held, and wait for the answers."""
-        held, self._held = self._held, []
-        if not held:
-            return
+        held, self._held, earlier = self._held, [], sys.exception()
         try:
-            with ExitStack() as pipeline:
-                if len(held) > 1:
-                    pipeline.enter_context(self.pipeline())
-                try:
-                    for each in held:
-                        each.cursor = super().cursor().execute(each.sql, each.values)
-                except BaseException:
-                    # Or else the pipeline would wait for the rest, which may be waiting for a lock.
-                    self.close()
-                    with suppress(psycopg.Error):
-                        pipeline.close()
-                    raise
-        except PipelineAborted as skipped:
-            raise _cause_of(skipped) from None
+            self._exchange(held)
+        except psycopg.Error as error:
+            # After Ctrl-C a pipeline fails to end, which must not pass for a lost connection.
+            if interrupt := interrupt_behind(error, earlier):
+                self.close()
+                raise interrupt from None
+            cause: BaseException = error
+            while isinstance(cause, PipelineAborted) and cause.__context__:
+                cause = cause.__context__  # the error for which the rest were skipped
+            raise cause from None
 
-
-def _cause_of(error: BaseException) -> BaseException:
-    """The error for which the rest of a pipeline was skipped."""
-    while isinstance(error, PipelineAborted) and error.__context__:
-        error = error.__context__
-    return error
+    def _exchange(self, statements: list[_Statement]) -> None:
+        with ExitStack() as pipeline:
+            if len(statements) > 1:
+                pipeline.enter_context(self.pipeline())
+            try:
+                for each in statements:
+                    each.cursor = super().cursor().execute(each.sql, each.values)
+            except BaseException:
+                # Or else the pipeline would wait for the rest, which may be waiting for a lock.
+                self.close()
+                with suppress(psycopg.Error):
+                    pipeline.close()
+                raise

@@ -22,10 +22,11 @@ from claimledger.ledger.db.schema import NOWHERE
 Row = tuple[Any, ...]
 # The rows of a query that has been asked, but maybe not yet sent. Call it once.
 Asked = Callable[[], list[Row]]
-# Fewer rows than this are not worth loading in bulk.
-_BULK = 32
-# Nor are fewer than this worth the round trips of a COPY.
-_COPY = 200
+# Many rows go in one statement, so that the indexes are opened once for them all. For PostgreSQL it
+# is as many as have 48 values, since psycopg parses a longer statement again each time.
+_SQLITE_ROWS, _POSTGRES_VALUES = 32, 48
+# Fewer values than this are not worth the round trips of a COPY.
+_COPY_VALUES = 600
 # What a prefix gives every query, in this order, and then its sections.
 _BOUNDS = ("ledger", "position", "home_section", "sees_all")
 _SEES_ALL = _BOUNDS.index("sees_all")
@@ -130,18 +131,18 @@ def _driver(connection: Connection) -> Any:
 
 
 def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> None:
-    """Insert rows in the database's fastest way. Each row has every column, in order."""
-    dialect = connection.dialect.name
-    if dialect == "postgresql" and len(rows) >= _COPY:
+    """Insert one or more rows in the database's fastest way. Each has every column, in order."""
+    dialect, width = connection.dialect.name, len(rows[0])
+    if dialect == "postgresql" and len(rows) * width >= _COPY_VALUES:
         columns = ", ".join(f'"{column.name}"' for column in table.columns)
         with _driver(connection).cursor().copy(f"COPY {table.name} ({columns}) FROM STDIN") as copy:
             for row in rows:
                 copy.write_row(row)
         return
-    # Many rows to a statement, so that the indexes are opened once for them all.
-    if whole := len(rows) - len(rows) % _BULK:
-        runs = (list(chain.from_iterable(rows[n : n + _BULK])) for n in range(0, whole, _BULK))
-        _run_each(connection, _insertion(table, dialect, _BULK), runs)
+    size = _SQLITE_ROWS if dialect == "sqlite" else _POSTGRES_VALUES // width
+    if whole := len(rows) - len(rows) % size:
+        runs = (list(chain.from_iterable(rows[n : n + size])) for n in range(0, whole, size))
+        _run_each(connection, _insertion(table, dialect, size), runs)
     _run_each(connection, _insertion(table, dialect, 1), rows[whole:])
 
 

@@ -57,7 +57,10 @@ _ENDS = Prepared(
         .limit(1)
         .scalar_subquery(),
         entries.c.recorded_at,
-    ).where(in_ledger(entries), entries.c.number.in_(AMONG))
+    )
+    .where(in_ledger(entries), entries.c.number.in_(AMONG))
+    # A planner with no statistics scans all that the other conditions leave.
+    .where(entries.c.number.between(bindparam("least"), bindparam("most")))
 )
 _ENDS_AT_ONCE = 64
 
@@ -227,7 +230,7 @@ def ends_of_writes(prefix: Prefix, numbers: Iterable[int]) -> dict[int, int]:
     found: dict[int, int] = {}
     rest, done = sorted(numbers), 0
     while batch := rest[done : done + _ENDS_AT_ONCE]:
-        found.update(sorted(prefix.fetch_among(_ENDS, batch)))
+        found.update(sorted(prefix.fetch_among(_ENDS, batch, least=batch[0], most=batch[-1])))
         # All the other entries of a large write are passed over.
         done = bisect_right(rest, max(batch[-1], next(reversed(found), 0)))
     return found

@@ -1,5 +1,6 @@
 """What a call costs on PostgreSQL, and what becomes of statements that were sent together."""
 
+import psycopg
 import pytest
 from sqlalchemy import make_url
 
@@ -66,6 +67,25 @@ def test_a_row_that_is_refused_fails_its_write_with_its_own_error(postgres_db, t
         with pytest.raises(StorageError, match='constraint "nothing"'), ledger.transaction():
             ledger.claim("L", "p", "B", source="s")
         assert ledger.verify().position == before
+
+
+@pytest.mark.parametrize("awaited", [b"BEGIN", b"INSERT 0 1"])
+def test_ctrl_c_among_the_answers_is_not_taken_for_a_lost_connection(
+    postgres_db, monkeypatch, awaited
+):
+    real = psycopg.Pipeline._process_results
+
+    def interrupted(pipeline, queued, results):
+        if results[0].command_status == awaited:
+            monkeypatch.undo()
+            raise KeyboardInterrupt
+        real(pipeline, queued, results)
+
+    with claimledger.open(postgres_db) as ledger:
+        monkeypatch.setattr(psycopg.Pipeline, "_process_results", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            ledger.define("p")
+        assert ledger.define("p").position == 2
 
 
 def test_a_write_cannot_commit_without_a_statement_that_was_never_sent(postgres_db):

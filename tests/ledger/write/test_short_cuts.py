@@ -273,7 +273,7 @@ def test_a_bulk_load_on_postgres_uses_copy_and_keeps_text_as_it_is(postgres_db, 
     monkeypatch.setattr(
         psycopg.Cursor, "copy", lambda self, sql: copied.add(sql.split()[1]) or real(self, sql)
     )
-    values = [f"a\tb\n\\N \\. %s ' {n} é😀" for n in range(prepared._BULK)]
+    values = [f"a\tb\n\\N \\. %s ' {n} é😀" for n in range(prepared._COPY_VALUES // 10)]
     with claimledger.open(postgres_db) as ledger:
         rows = ({"subject": "\\N", "predicate": "p\t\\", "value": value} for value in values)
         ledger.claim_many(rows, source="s")
