@@ -139,11 +139,16 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> No
             for row in rows:
                 copy.write_row(row)
         return
-    size = _SQLITE_ROWS if dialect == "sqlite" else _POSTGRES_VALUES // width
-    if whole := len(rows) - len(rows) % size:
-        runs = (list(chain.from_iterable(rows[n : n + size])) for n in range(0, whole, size))
+    done, size = 0, _SQLITE_ROWS if dialect == "sqlite" else _POSTGRES_VALUES // width
+    while (left := len(rows) - done) > 1:
+        while size > left:  # so that there are few lengths of statement
+            size //= 2
+        starts = range(done, done + left - left % size, size)
+        runs = (list(chain.from_iterable(rows[n : n + size])) for n in starts)
         _run_each(connection, _insertion(table, dialect, size), runs)
-    _run_each(connection, _insertion(table, dialect, 1), rows[whole:])
+        done = starts.stop
+    if left:
+        ask(connection, _insertion(table, dialect, 1), rows[-1])
 
 
 @cache

@@ -54,6 +54,7 @@ def open_handle(uri: str, path: Path | None) -> sqlite3.Connection:
         isolation_level=None,  # which leaves BEGIN to us
         check_same_thread=False,
         factory=_Handle,
+        cached_statements=512,  # a query has one for each length of its lists
     )
     handle.path = path
     _open.add(handle)

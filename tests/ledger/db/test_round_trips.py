@@ -2,11 +2,12 @@
 
 import psycopg
 import pytest
-from sqlalchemy import make_url
+from sqlalchemy import make_url, select
 
 import claimledger
 from claimledger import StorageError
 from claimledger.ledger.db.prepared import ask
+from claimledger.ledger.db.schema import reliances
 from support.relay import relay
 from support.sql import prompt
 
@@ -86,6 +87,16 @@ def test_ctrl_c_among_the_answers_is_not_taken_for_a_lost_connection(
         with pytest.raises(KeyboardInterrupt):
             ledger.define("p")
         assert ledger.define("p").position == 2
+
+
+def test_any_number_of_rows_is_stored_once(ledger):
+    sizes = [*range(1, 36), 149, 150]
+    rows = [[(size, number) for number in range(size)] for size in sizes]
+    with ledger._store.locked() as prefix:
+        for each in rows:
+            prefix.load(reliances, [(prefix.ledger_id, *row) for row in each])
+        stored = prefix.run(select(*reliances.c["basis", "number"])).all()
+    assert sorted(stored) == [row for each in rows for row in each]
 
 
 def test_a_write_cannot_commit_without_a_statement_that_was_never_sent(postgres_db):
