@@ -77,7 +77,7 @@ def needs(node: Node, roles: Roles) -> list[Signs]:
     if isinstance(node, Sequence):
         return [each for part in node.children for each in needs(part, roles)]
     if isinstance(node, Choice):
-        return [] if node.children[-1] is EMPTY else _needs_of_any(node, roles)
+        return [] if EMPTY in node.children else _needs_of_any(node, roles)
     if isinstance(node, PatternSlot):
         return [signs] if (signs := _signs_in(node, roles)) else []
     if isinstance(node, Phrases):
