@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from itertools import compress
+from itertools import chain, compress
 from typing import NamedTuple
 
 from sqlalchemy import BigInteger, bindparam, exists, func, select
@@ -62,6 +62,7 @@ _SLOTS_BY = {
     column: _SLOTS.where(indexed(claims), claims.c[column].in_(AMONG))
     for column in ("subject_key", "value_key")
 } | {"predicate": _SLOTS.where(ours(claims), claims.c.predicate.in_(AMONG))}
+_PREPARED_SLOTS_BY = {column: Prepared(query) for column, query in _SLOTS_BY.items()}
 _TOPICS = {"subject_key": SUBJECT, "value_key": VALUE, "predicate": PREDICATE}
 _FEW_CLAIMS = 500
 _NAMES = Prepared(
@@ -91,7 +92,9 @@ _DETAILS = Prepared(
 _BODIES = Prepared(
     select(entries.c.number, entries.c.body).where(ours(entries), entries.c.number.in_(AMONG))
 )
-_NAMED = Prepared(select(sources.c.number).where(indexed(sources), sources.c.name.in_(AMONG)))
+_NAMED = Prepared(
+    select(*sources.c["name", "number"]).where(indexed(sources), sources.c.name.in_(AMONG))
+)
 _DISTRUSTED = select(sources.c.number).where(
     ours(sources), written(sources), bindparam("trust") > SOURCE_TRUST
 )
@@ -116,10 +119,11 @@ def newest_slots(
 def _newest_slots(
     memo: Memo, column: str, values: tuple[str, ...], most: int, under: Collection[str]
 ) -> tuple[SlotKey, ...]:
-    query, given = _SLOTS_BY[column], {}
     if under:
-        query, given = query.where(_UNDER), {"predicates": sorted(under)}
-    rows = memo.prefix.among(query, values, most=most, **given)
+        query = _SLOTS_BY[column].where(_UNDER)
+        rows = memo.prefix.among(query, values, most=most, predicates=sorted(under))
+    else:
+        rows = memo.prefix.fetch_among(_PREPARED_SLOTS_BY[column], values, most=most)
     return tuple(SlotKey(*row[:2]) for row in sorted(rows, key=lambda row: -row[2])[:most])
 
 
@@ -185,12 +189,16 @@ def _read_claims(prefix: Prefix, numbers: list[int]) -> dict[int, CitedClaim]:
     return {claim.entry: claim for claim in claims_numbered(prefix, numbers)}
 
 
-def sources_named(memo: Memo, names: Iterable[str]) -> list[int]:
-    return memo.one(_sources_named, frozenset(names), on=[SOURCES], size=lambda it: len(it) // 4)
+def sources_named(memo: Memo, names: Collection[str]) -> list[int]:
+    named = memo.each(_sources_named, names, on=lambda name, _: [(SOURCES, name)])
+    return list(chain.from_iterable(named.values()))
 
 
-def _sources_named(memo: Memo, names: frozenset[str]) -> list[int]:
-    return [number for (number,) in memo.prefix.fetch_among(_NAMED, names)]
+def _sources_named(prefix: Prefix, names: list[str]) -> dict[str, list[int]]:
+    named: dict[str, list[int]] = {name: [] for name in names}
+    for name, number in prefix.fetch_among(_NAMED, names):
+        named[name].append(number)
+    return named
 
 
 def sources_below(memo: Memo, trust: int) -> list[int]:

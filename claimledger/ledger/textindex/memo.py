@@ -181,20 +181,23 @@ class Memo:
 
     def each(
         self,
-        read: Callable[[Prefix, list[_Key]], Mapping[_Key, _Value]],
+        read: Callable[[Any, list[_Key]], Mapping[_Key, _Value]],
         keys: Collection[_Key],
         on: Callable[[_Key, _Value], Iterable[Topic]] | None = None,
         size: Callable[[_Value], int] | None = None,
+        using: object = None,
     ) -> dict[_Key, _Value]:
-        """As `one`, for several keys. Those that are not kept are given to `read` together."""
+        """As `one`, for several keys. `read` is given the prefix, and those that are not kept."""
         values, position = self._values[read], self.prefix.position
-        found, missing = {}, []
+        found, missing, settled = {}, [], self._journal.last_change
+        is_settled = settled <= position
         for key in keys:
-            if (kept := values.get(key)) and self._holds(kept, position):
+            kept = values.get(key)
+            if kept and ((is_settled and settled <= kept.position) or self._holds(kept, position)):
                 found[key] = kept.value
             else:
                 missing.append(key)
-        for key, value in read(self.prefix, missing).items() if missing else ():
+        for key, value in read(using or self.prefix, missing).items() if missing else ():
             found[key] = value
             values[key] = _Kept(value, position, (_ALL, *(on(key, value) if on else ())))
             self._every.size += 1 + (size(value) if size else 0)

@@ -1,7 +1,7 @@
 """Reads the search index as it was at one position."""
 
 from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,8 @@ from claimledger.ledger.textindex import cache
 from claimledger.ledger.textindex.blocks import read_pages
 from claimledger.ledger.textindex.columns import MergedPassages, Passages, SectionPassages
 from claimledger.ledger.textindex.lookups import bodies_of
-from claimledger.ledger.textindex.memo import Memo
-from claimledger.ledger.textindex.segments import POSTING, find, segments_of
+from claimledger.ledger.textindex.memo import SOURCES, Memo
+from claimledger.ledger.textindex.segments import POSTING, find, segments_of, terms_in
 from claimledger.ledger.textindex.tails import Tail, tails
 from claimledger.ledger.textindex.writer import sections_of
 
@@ -117,6 +117,13 @@ class Section:
         pieces.append([self.passages.tail.get(term, b"") for term in fresh])
         self._pieces.update(zip(fresh, zip(*pieces, strict=True), strict=True))
 
+    def filed(self, terms: Collection[int]) -> set[int]:
+        """Those of these terms that any passage is filed under."""
+        wanted = np.fromiter(terms, np.uint64)
+        sizes = {page: it.size for it in self._segments for page in it.pages_of(wanted)}
+        held = terms_in(self._pages.read(self.prefix, sizes).values())
+        return {*wanted[is_among(wanted, held)].tolist(), *filter(self.passages.tail.get, terms)}
+
     def hits(self, term: int) -> Hits | None:
         """The passages that have a fetched term, retracted and later ones too."""
         pieces = self._pieces[term]
@@ -162,7 +169,10 @@ class Index:
         self.live[whole.blanks[whole.blanks < self.size]] = False
         self.passages = int(np.count_nonzero(self.live))
         self._bodies: dict[int, SourceBody] = {}
-        self._found: dict[int, Hits] = {}
+
+    @property
+    def has_topics(self) -> bool:
+        return len(self._whole.topics[0]) > 0
 
     @property
     def strands(self) -> Numbers:
@@ -245,10 +255,11 @@ class Index:
 
     def hits(self, terms: Collection[int]) -> dict[int, Hits]:
         """The live passages that have each term. It takes one query, so ask for many at once."""
-        if fresh := [term for term in terms if term not in self._found]:
-            self.fetch(fresh)
-            self._found |= {term: self._hits(term) for term in fresh}
-        return {term: self._found[term] for term in terms}
+        return self.memo.each(Index._read_hits, terms, _of_sources, _size_of, using=self)
+
+    def filed(self, terms: Collection[int]) -> set[int]:
+        """Those of many terms that may have `hits`. It is quicker than asking for those."""
+        return set().union(*(section.filed(terms) for section in self.sections))
 
     def holders(self, terms: Sequence[int]) -> Holders:
         """As `hits`, in one pass: for each posting, its term's place in `terms` and its passage."""
@@ -268,6 +279,10 @@ class Index:
         for section in self.sections:
             section.fetch(terms)
 
+    def _read_hits(self, terms: list[int]) -> dict[int, Hits]:
+        self.fetch(terms)
+        return {term: self._hits(term) for term in terms}
+
     def _hits(self, term: int) -> Hits:
         found = [hits for section in self.sections if (hits := section.hits(term))]
         if not found:
@@ -286,6 +301,23 @@ class Index:
 
 
 NO_HITS = Hits(np.empty(0, np.int64), np.empty(0, np.int64))
+
+
+def is_among(values: NDArray[Any], wanted: NDArray[Any]) -> Mask:
+    """As `np.isin`, which takes several times as long over a few hundred."""
+    if not len(wanted):
+        return np.zeros(len(values), np.bool_)
+    wanted = np.sort(wanted)
+    found: Mask = wanted.take(wanted.searchsorted(values), mode="clip") == values
+    return found
+
+
+def _of_sources(*_: object) -> list[str]:
+    return [SOURCES]
+
+
+def _size_of(hits: Hits) -> int:
+    return len(hits.ordinals) // 64
 
 
 def _retracted(memo: Memo) -> Numbers:

@@ -42,6 +42,11 @@ class Segment(NamedTuple):
     def page_of(self, term: int) -> int:
         return self.first + (term * self.pages >> 64)
 
+    def pages_of(self, terms: NDArray[np.uint64]) -> set[int]:
+        """As `page_of`, for many terms. The count of pages is a power of two."""
+        places = terms >> np.uint64(65 - self.pages.bit_length())
+        return {self.first + place for place in set(places.tolist())}
+
 
 def segments_of(passages: int) -> list[Segment]:
     """The segments that cover the full blocks among so many passages, longest first."""
@@ -153,6 +158,10 @@ def paged(whole: Postings, pages: int, only: Iterable[int] | None = None) -> Ite
                 whole.postings[ends[low] : ends[high]].tobytes(),
             )
         )
+
+
+def terms_in(pages: Iterable[bytes]) -> NDArray[np.uint64]:
+    return _read([page[4 : 4 + 8 * int.from_bytes(page[:4], "little")] for page in pages], "<u8")
 
 
 def find(page: bytes, term: int) -> bytes:

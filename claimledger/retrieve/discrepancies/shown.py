@@ -96,7 +96,7 @@ def _unshown(index: Index, telling: list[str], own: list[int], allowed: Mask) ->
 
 def _bearing(index: Index, ordinals: list[int], telling: list[str]) -> dict[Sentence, int]:
     """The sentences of each passage that have most of the question's words, with its ordinal."""
-    starts = {stem(word).removesuffix("i")[:_PREFIX] for word in telling}
+    starts = set(map(_start_of, telling))
     entries = index.source[ordinals].tolist()
     bodies = index.bodies(entries)
     if "wordings" not in index.shelf:  # kept there, so that an erasure clears them
@@ -114,6 +114,11 @@ def _bearing(index: Index, ordinals: list[int], telling: list[str]) -> dict[Sent
         for at in chosen[:_SENTENCES_OF_A_PASSAGE]:
             pool |= dict.fromkeys(passage.statements(at), ordinal)
     return pool
+
+
+@lru_cache(maxsize=1 << 12)
+def _start_of(word: str) -> str:
+    return stem(word).removesuffix("i")[:_PREFIX]
 
 
 class _Passage:

@@ -7,7 +7,7 @@ import numpy as np
 
 from claimledger.ledger.textindex.features import BY_USER, FIRST, SPOKEN
 from claimledger.ledger.textindex.memo import SOURCES
-from claimledger.ledger.textindex.reader import Index, Mask, Numbers
+from claimledger.ledger.textindex.reader import Index, Mask, Numbers, is_among
 from claimledger.results import Entity
 from claimledger.retrieve.search.filters import Filters
 from claimledger.retrieve.search.ranking import Spot
@@ -85,7 +85,7 @@ class _Recall:
         while user and len(turns) and self._is_namesakes(turns, user):
             turns = turns[index.thread[turns] != index.thread[turns[-1]]]
         last = turns[-1:]
-        return self._in_order(self._among() & np.isin(index.thread, index.thread[last]))
+        return self._in_order(self._among() & is_among(index.thread, index.thread[last]))
 
     def name_of(self, thread: Numbers) -> str | None:
         return self._last(thread, "thread")

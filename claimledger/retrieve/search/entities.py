@@ -100,6 +100,7 @@ class Speakers(NamedTuple):
     turns: Mask
 
 
+@lru_cache(maxsize=1 << 12)
 def speaker_term(word: str) -> int:
     return label_term("speaker word", word.removesuffix("'s"))
 

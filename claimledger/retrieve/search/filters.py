@@ -7,7 +7,8 @@ import numpy as np
 
 from claimledger.errors import InputError
 from claimledger.ledger.textindex.lookups import sources_below, sources_named
-from claimledger.ledger.textindex.reader import Index, Mask
+from claimledger.ledger.textindex.memo import SOURCES
+from claimledger.ledger.textindex.reader import Index, Mask, is_among
 from claimledger.ledger.textindex.terms import label_term, tag_term
 from claimledger.model.checks import check_choice, check_text, check_whole, shown
 from claimledger.model.claims import CitedClaim
@@ -37,7 +38,7 @@ class Filters:
     ) -> None:
         self._entries = entries
         self._wanted = {
-            field: set(map(check, several(given[field], field)))
+            field: frozenset(map(check, several(given[field], field)))
             for field, check in _CHECKS.items()
             if field in given
         }
@@ -48,17 +49,18 @@ class Filters:
         self._times = _between(given.get("since"), given.get("until"), zone)
 
     def passages(self, index: Index) -> Mask:
-        allowed = index.live.copy()
+        """The passages that pass. The mask may be shared, and is not to be altered."""
+        allowed = index.live
         for field, values in self._wanted.items():
-            allowed &= _having(index, field, values)
+            allowed = allowed & _kept(index, field, values)
         if self._entries is not None:
-            allowed &= index.of_sources(self._entries)
+            allowed = allowed & index.of_sources(self._entries)
         for terms in self._tags:
-            allowed &= _filed_under(index, terms)
+            allowed = allowed & _filed_under(index, terms)
         if self._min_trust:
-            allowed &= ~index.of_sources(sources_below(index.memo, self._min_trust))
+            allowed = allowed & ~index.of_sources(sources_below(index.memo, self._min_trust))
         if self._times:
-            allowed &= (self._times.start <= index.time) & (index.time < self._times.end)
+            allowed = allowed & (self._times.start <= index.time) & (index.time < self._times.end)
         return allowed
 
     @property
@@ -103,12 +105,17 @@ def _tag_terms(name: str, given: object) -> list[int]:
     return [tag_term(name, check_tag_value(name, value)) for value in values]
 
 
-def _having(index: Index, field: str, values: set[str]) -> Mask:
+def _kept(index: Index, field: str, values: frozenset[str]) -> Mask:
+    size = index.size // 1000 + len(values) // 16
+    return index.memo.one(_having, field, values, on=[SOURCES], size=lambda _: size, using=index)
+
+
+def _having(index: Index, field: str, values: frozenset[str]) -> Mask:
     if field == "source":
         return index.of_sources(sources_named(index.memo, values))
     terms = [label_term(field, value) for value in values]
     if field == "thread":
-        shared = np.isin(index.thread, np.array(terms, np.uint64).view(np.int64))
+        shared = is_among(index.thread, np.array(terms, np.uint64).view(np.int64))
         return shared | _filed_under(index, terms) if index.prefix.has_scopes else shared
     return _filed_under(index, terms)
 

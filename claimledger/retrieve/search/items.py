@@ -6,6 +6,8 @@ from collections.abc import Hashable, Sequence
 from operator import attrgetter
 from typing import NamedTuple, get_args
 
+from msgspec.structs import replace
+
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.textindex.lookups import Details, details_of
@@ -117,6 +119,27 @@ class ItemMaker:
 
         Of its passage's `discrepancies`, it keeps those that are within its own words.
         """
+        spot, label, cited = piece.spot, self._version(piece), piece.citation
+        routes = FrozenMap(spot.routes.items())
+        if piece.claims or repeats or label or discrepancies:
+            whole = self._item(piece, repeats, discrepancies, label)
+        else:
+            key = spot.entry, cited.start, cited.end, piece.trust
+            whole = self._context.memo.pure(ItemMaker._plain, key, self, piece)
+        return replace(whole, score=spot.score, routes=routes)
+
+    @staticmethod
+    def _plain(_key: Hashable, maker: "ItemMaker", piece: Piece) -> Item:
+        """The item of a passage that has nothing but its text, which is kept between searches."""
+        return maker._item(piece, (), (), None)
+
+    def _item(
+        self,
+        piece: Piece,
+        repeats: Sequence[Piece],
+        discrepancies: Sequence[ItemDiscrepancy],
+        label: str | None,
+    ) -> Item:
         source, (own, rivals, omitted, is_contested) = piece.source, self._sides(piece.claims)
         claims = own + rivals
         if discrepancies:
@@ -128,7 +151,7 @@ class ItemMaker:
             claims=claims,
             contested=is_contested,
             rivals=tuple([rival.id for rival in rivals]),
-            labels=_labels(own, source.origin, is_contested, self._version(piece)),
+            labels=_labels(own, source.origin, is_contested, label),
             duplicates=tuple([Repeat(each.citation, each.time) for each in repeats]),
             title=source.title,
             speaker=source.speaker,
@@ -137,8 +160,8 @@ class ItemMaker:
             origin=source.origin,
             kind=source.kind,
             trust=piece.trust,
-            score=piece.spot.score,
-            routes=FrozenMap(piece.spot.routes.items()),
+            score=0,
+            routes=FrozenMap(),
             tokens=0,
             imported=piece.imported or any(map(_IMPORTED, (*repeats, *claims))),
             discrepancies=tuple(discrepancies),

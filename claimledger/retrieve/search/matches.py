@@ -9,6 +9,7 @@ import numpy as np
 from claimledger.english.messages import RELATED
 from claimledger.english.questions import FORMS, LIGHT_WORDS
 from claimledger.ledger.db.prefix import batched
+from claimledger.ledger.textindex.memo import SOURCES
 from claimledger.ledger.textindex.reader import Hits, Index, Numbers
 from claimledger.ledger.textindex.terms import word_term
 from claimledger.retrieve.search.scores import SCALE, rarity
@@ -20,6 +21,10 @@ _RELATED_PERCENT = 75
 _MOST_CELLS = 1 << 15
 LIGHT = frozenset(map(word_term, LIGHT_WORDS))
 _FORMS = {word_term(form): tuple(map(word_term, group)) for group in FORMS for form in group}
+
+
+# The terms that count as one word, and the percentage of its weight that it keeps.
+_Group = tuple[tuple[int, ...], int]
 
 
 class Match(NamedTuple):
@@ -84,10 +89,9 @@ class Matches:
 
     def __init__(self, index: Index, asked: Collection[str], aside: Collection[str] = ()) -> None:
         self._index = index
-        self._mean = int(index.length.sum(where=index.live)) * SCALE // max(index.passages, 1)
-        groups = dict.fromkeys(map(forms_of, asked))
-        hits = index.hits([term for group in groups for term in group])
-        every = {group[0]: self._match(group, hits) for group in groups}
+        groups = {(forms_of(word), 100): None for word in asked}
+        kept = _kept(index, groups)
+        every = {terms[0]: kept[terms, percent] for terms, percent in groups}
         every |= self._related([head for head, it in every.items() if not len(it.ordinals)])
         self.weights = {head: match.weight for head, match in every.items()}
         self.unknown = {head for head, match in every.items() if not len(match.ordinals)}
@@ -128,17 +132,34 @@ class Matches:
 
     def _related(self, unknown: list[int]) -> dict[int, Match]:
         """Matches for the words that no passage has, by the words that are `RELATED` to them."""
-        groups = {head: _RELATED[head] for head in unknown if head in _RELATED}
-        hits = self._index.hits([term for group in groups.values() for term in group])
-        return {head: self._match(group, hits, _RELATED_PERCENT) for head, group in groups.items()}
+        keys = {head: (_RELATED[head], _RELATED_PERCENT) for head in unknown if head in _RELATED}
+        found = _kept(self._index, keys.values())
+        return {head: found[key] for head, key in keys.items()}
 
-    def _match(self, group: tuple[int, ...], hits: dict[int, Hits], percent: int = 100) -> Match:
-        ordinals, counts = joined([hits[term] for term in group])
-        weight = max(1, rarity(self._index.passages, len(ordinals)) * percent // 100)
-        if group[0] in LIGHT:
+
+def _kept(index: Index, groups: Collection[_Group]) -> dict[_Group, Match]:
+    """The match of each group, which is kept until the next source is logged."""
+    return index.memo.each(
+        _matches,
+        groups,
+        on=lambda *_: [SOURCES],
+        size=lambda match: len(match.ordinals) // 32,
+        using=index,
+    )
+
+
+def _matches(index: Index, groups: list[_Group]) -> dict[_Group, Match]:
+    mean = int(index.length.sum(where=index.live)) * SCALE // max(index.passages, 1)
+    hits, found = index.hits([term for terms, _ in groups for term in terms]), {}
+    for terms, percent in groups:
+        ordinals, counts = joined([hits[term] for term in terms])
+        weight = max(1, rarity(index.passages, len(ordinals)) * percent // 100)
+        if terms[0] in LIGHT:
             weight -= weight // 2
-        densities = normalised(counts, self._index.length[ordinals], self._mean)
-        return Match(weight, ordinals, counts, densities, saturated(weight, densities))
+        densities = normalised(counts, index.length[ordinals], mean)
+        gains = saturated(weight, densities)
+        found[terms, percent] = Match(weight, ordinals, counts, densities, gains)
+    return found
 
 
 def joined(several: list[Hits]) -> Hits:

@@ -27,6 +27,8 @@ class Mention(NamedTuple):
 
 def mentions(index: Index, written: Sequence[str]) -> list[Mention]:
     """The phrases in `written` that are some passage's topic, except those inside a longer one."""
+    if not index.has_topics:
+        return []
     terms = np.fromiter(map(word_term, written), np.uint64)
     runs = [terms]
     for length in range(1, min(LONGEST_TOPIC, len(terms))):

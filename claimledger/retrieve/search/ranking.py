@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from claimledger.ledger.textindex.features import FIRST
-from claimledger.ledger.textindex.reader import Numbers
+from claimledger.ledger.textindex.reader import Numbers, is_among
 from claimledger.model.claims import CitedClaim
 from claimledger.results.evidence import Route
 from claimledger.retrieve.search.abstention import bears_on
@@ -121,13 +121,13 @@ class Ranking:
         columns = (words, index.characters, index.length, index.topic, index.frame)
         own = [at for at in shown if words[at]]
         keys = words << 16 | index.characters
-        likely = np.flatnonzero(np.isin(keys, keys[own]))
+        likely = np.flatnonzero(is_among(keys, keys[own]))
+        if set(likely.tolist()).issubset(seen):
+            return []
         looks = zip(*(column[likely].tolist() for column in columns), strict=True)
         look_of = dict(zip(likely.tolist(), looks, strict=True))
         wanted = {look_of[at] for at in own}
         alike = {at for at, look in look_of.items() if look in wanted}
-        if alike.issubset(seen):
-            return []
         fresh = self.scores.ordered(np.fromiter(alike.difference(seen), np.int64))
         return self._spots(fresh[:_MOST_LOOKALIKES])
 

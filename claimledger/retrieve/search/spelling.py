@@ -131,7 +131,7 @@ def _in_texts(index: Index, slips: Iterable[str]) -> str | None:
     or be a common word.
     """
     terms = {slip: word_term(slip) for slip in slips}
-    hits = index.hits(set(terms.values()))
+    hits = index.hits(index.filed(set(terms.values())))
     found = [term for term, (ordinals, _) in hits.items() if len(ordinals)]
     for term in sorted(found, key=lambda term: (-len(hits[term].ordinals), term)):
         some = hits[term].ordinals[:5].tolist()

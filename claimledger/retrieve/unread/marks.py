@@ -95,8 +95,10 @@ class Marked:
     @property
     def rest(self) -> tuple[int, ...]:
         """The held values that it does not name, if one that it names may replace them."""
+        if not self.topic.is_replaceable:
+            return ()
         rest = tuple(it for it in self.topic.values.all if it not in self.values)
-        return rest if rest and self.topic.is_replaceable and not self.is_passing else ()
+        return rest if rest and not self.is_passing else ()
 
     def is_fact(self, text: str, span: Span, *, even_asked: bool = False) -> bool:
         """Whether these words of `text` or `unmarked` are said of the subject, and not supposed."""

@@ -46,14 +46,21 @@ def sign_of(said: Marked) -> Sign | None:
 
 def _ended(said: Marked) -> tuple[int, ...]:
     """The held values whose own kind of ending the subject tells of."""
-    return tuple(
-        at
-        for at, ending in enumerate(said.topic.endings if said.whole.is_spoken else ())
-        if any(
-            said.is_fact(text, span) and not said.is_denied(text, span)
-            for text, span in ending.told_in(said.sentence)
-        )
-    )
+    topic = said.topic
+
+    def is_told(at: int) -> bool:
+        told = topic.endings[at].told_in(said.sentence)
+        return any(said.is_fact(*it) and not said.is_denied(*it) for it in told)
+
+    if not said.whole.is_spoken:
+        return ()
+    named = {at for word in said.sentence.text.split() for at in topic.by_form.get(word, ())}
+    ended = list(filter(is_told, named))
+    # To a sentence that has none of their words, the values that end by the same events are alike.
+    for alike in topic.by_events.values():
+        if (at := next((it for it in alike if it not in named), None)) is not None and is_told(at):
+            ended += (it for it in alike if it not in named)
+    return tuple(sorted(ended))
 
 
 def _sign_of_topic(said: Marked) -> Sign | None:

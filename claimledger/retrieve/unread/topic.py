@@ -68,6 +68,13 @@ class Topic:
         shape = wording.shape or shape_of(predicate.name, held[0][0], value_type)
         self.values = Values(held, shape)
         self.endings = [Ending(predicate.name, spellings) for spellings in held]
+        # The places of the endings, by each of their forms, and by their events.
+        self.by_form: dict[str, list[int]] = {}
+        self.by_events: dict[tuple[Phrases, ...], list[int]] = {}
+        for at, ending in enumerate(self.endings):
+            self.by_events.setdefault(tuple(ending.events), []).append(at)
+            for form in ending.forms:
+                self.by_form.setdefault(form, []).append(at)
         self.cues = wording.words.union(*(it.words for it in self.endings))
         self.is_single, self.is_timeless = predicate.cardinality == "one", predicate.timeless
         self.is_telling = self.values.shape in TELLING

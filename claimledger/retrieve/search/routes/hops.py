@@ -93,6 +93,8 @@ class Hops:
 
         Turns of a conversation are left out: their names are the speakers', which link to anything.
         """
+        if self._index.flagged(SPOKEN).all():
+            return []
         total, best = self._scores.total, self._scores.best(_WIDTHS[0])
         is_strong = total[best] * 100 >= total[best].max(initial=0) * _WEAKEST_START
         best = best[is_strong & ~self._index.flagged(SPOKEN, best)]
