@@ -13,7 +13,7 @@ from langgraph.store.memory import InMemoryStore
 
 import claimledger
 from claimledger import InputError
-from claimledger.integrations.langgraph import LedgerStore
+from claimledger.integrations.langgraph import LedgerStore, records
 
 NAMESPACES = [("a",), ("a", "b"), ("a/b",), ("ab",), ("a", "b", "c"), ("é %2F", "b"), ("A", "_")]
 KEYS = ["k", "b/k", "", "K ", "杭州\0"]
@@ -202,3 +202,23 @@ def test_one_compiled_graph_keeps_each_user_in_a_scope(memory):
     assert run({"text": ""}, {"user": "ana"})["text"] == "formal"
     with pytest.raises(claimledger.RestrictedError):
         LedgerStore(memory, scope="bob").delete(("notes",), "tone")
+
+
+def test_a_search_decodes_only_what_is_new_and_is_never_stale(memory, monkeypatch):
+    store, other = LedgerStore(memory), LedgerStore(memory)
+    other.batch([PutOp(ANA, key, {"text": f"likes {key}"}) for key in ("tea", "jazz", "maps")])
+
+    def keys():
+        return [item.key for item in store.search(ANA, query="jazz")]
+
+    store.search(ANA)[0].value["text"] = "altered by the caller"
+    assert store.search(ANA)[0].value == {"text": "likes tea"}
+    other.put(ANA, "cats", {"text": "likes cats"})
+    decoded, decode = [], records.decoded
+    monkeypatch.setattr(records, "decoded", lambda it: decoded.append(it.name) or decode(it))
+    assert keys() == ["jazz", "tea", "maps", "cats"]
+    assert set(decoded) == {"langgraph/users/ana/cats"}
+    other.delete(ANA, "tea")
+    memory.erase(source="langgraph/users/ana/jazz", reason="asked")
+    memory.ingest("All that jazz.", "stray", thread="langgraph/users/ana/")
+    assert keys() == ["maps", "cats"]

@@ -14,7 +14,8 @@ analyses a passage, with `terms`, `topics`, `events` and `zones`; `blocks` and `
 result, and `columns` unpacks it. `probes` reads a little of it, `erasure` takes text out, `rebuild`
 makes it afresh, and `lookups` has what a search asks of the other tables.
 
-`writer` and `cache` load no numpy until there is a block to pack; the other modules need it.
+Between reads, `cache` keeps what the log can no longer change, and `memo` what it can, such as the
+`tails` of the sections. Those three and `writer` load no numpy until there is a block to pack.
 """
 
 # The number of passages that are analysed and packed together.

@@ -110,10 +110,12 @@ def newest_slots(
     """
     wanted = tuple(sorted(values))
     topics = [(_TOPICS[column], value) for value in wanted]
-    found = memo.one(_newest_slots, column, wanted, most, (), on=topics, size=len)
-    if under and len(found) == most:  # there may be older ones
-        return memo.one(_newest_slots, column, wanted, most, frozenset(under), on=topics, size=len)
-    return tuple(key for key in found if key.predicate in under) if under else found
+    # Rounded up, so that searches with different limits share what is kept.
+    read = 1 << (most - 1).bit_length()
+    found = memo.one(_newest_slots, column, wanted, read, (), on=topics, size=len)
+    if under and len(found) == read:  # there may be older ones
+        found = memo.one(_newest_slots, column, wanted, read, frozenset(under), on=topics, size=len)
+    return (tuple(key for key in found if key.predicate in under) if under else found)[:most]
 
 
 def _newest_slots(

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import (
     BigInteger,
+    Select,
     and_,
     bindparam,
     exists,
@@ -27,7 +28,9 @@ from claimledger.ledger.db.head import NO_ENTRY, Landmark
 from claimledger.ledger.db.prefix import Prefix, indexed, ours
 from claimledger.ledger.db.prepared import Prepared, Row
 from claimledger.ledger.db.schema import OF_A_RARE_KIND, claims, entries, sources
+from claimledger.ledger.log.bodies import shapes_in
 from claimledger.ledger.textindex import cache
+from claimledger.model.formats import LATEST
 
 _Key = TypeVar("_Key", bound=Hashable)
 _Value = TypeVar("_Value")
@@ -45,7 +48,9 @@ MARKS = "marks"
 FEEDBACK = "feedback"
 # Every value depends on this, which an entry of any other kind changes.
 _ALL = "all"
-_KINDS = "('definition', 'retraction', 'ruling', 'judgement', 'dismissal', 'feedback')"
+# The first two kinds are found in their own tables, and nothing kept depends on the others.
+_PASSED = {"source", "claim", "receipt", "action", "note", "original", "hold", "embedding"}
+_KINDS = ", ".join(f"'{kind}'" for kind in sorted(shapes_in(LATEST).keys() - _PASSED))
 
 # With more entries than this to look through, it is quicker to take everything as changed.
 MOST_BEHIND = 256
@@ -63,7 +68,7 @@ def _changes() -> Prepared:
         earlier.c.number + 0 < claims.c.number,
         earlier.c.retracted.is_(None),
     )
-    of_claims = select(
+    of_claims: Select[Any] = select(
         literal_column("'claim'"),
         *claims.c["number", "subject_key", "predicate", "value_key", "source"],
         and_(is_marked, ~is_known_mark),
@@ -74,7 +79,7 @@ def _changes() -> Prepared:
         *(null() for _ in range(3)),
     ).where(ours(sources), sources.c.number > after)
     of_others = select(*entries.c["kind", "number"], *(null() for _ in range(5))).where(
-        indexed(entries), text(f"{OF_A_RARE_KIND} AND kind IN {_KINDS}"), entries.c.number > after
+        indexed(entries), text(f"{OF_A_RARE_KIND} AND kind IN ({_KINDS})"), entries.c.number > after
     )
     return Prepared(union_all(of_claims, of_sources, of_others).limit(bindparam("most")))
 

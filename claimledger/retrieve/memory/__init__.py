@@ -1,6 +1,7 @@
 """What an agent reads from its memory: a context to answer from, and examples to follow.
 
-Start with `context`, whose sections share one `budget`. `examples` finds episodes like a task.
+Start with `context`. `threads` finds its user and turns, `profile` the user's facts, and its
+sections share one `budget`. `examples` finds episodes like a task, and `listings` a store's items.
 """
 
 from typing import TYPE_CHECKING

@@ -70,7 +70,7 @@ class _Recall:
         self.notes: list[str] = []
         trusted = Filters({"min_trust": wanted.min_trust}, wanted.zone).passages(index)
         is_turn = index.flagged(FIRST) & (index.thread != 0)
-        self._starts = is_turn & trusted & (index.time <= wanted.until)
+        self._starts: Mask = is_turn & trusted & (index.time <= wanted.until)
 
     def thread(self, name: str | None, user: Entity | None) -> Numbers:
         """The turns of the thread called `name`.

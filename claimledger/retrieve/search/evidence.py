@@ -25,6 +25,7 @@ from claimledger.retrieve.search.successors import in_force_first
 
 
 def search(prefix: Prefix, viewpoint: Viewpoint, *given: Any, **options: Any) -> Evidence:
+    """As `search_in`, for a caller that has no other use for the index."""
     return search_in(Index(prefix), viewpoint, *given, **options)
 
 

@@ -120,8 +120,8 @@ class Ranking:
             return []
         columns = (words, index.characters, index.length, index.topic, index.frame)
         own = [at for at in shown if words[at]]
-        keys = words << 16 | index.characters
-        likely = np.flatnonzero(is_among(keys, keys[own]))
+        likely = np.flatnonzero(words >= words[own].min()) if own else np.empty(0, np.int64)
+        likely = likely[is_among(words[likely], words[own])]
         if set(likely.tolist()).issubset(seen):
             return []
         looks = zip(*(column[likely].tolist() for column in columns), strict=True)
@@ -222,4 +222,5 @@ def _with_timely_first(found: Found, totals: Numbers, timelines: int) -> Numbers
     """
     outdated = np.zeros(timelines, np.int64)
     np.maximum.at(outdated, found.tables, totals * (1 - found.is_timely))
-    return np.maximum(totals, (outdated[found.tables] + 1) * found.is_timely)
+    raised: Numbers = np.maximum(totals, (outdated[found.tables] + 1) * found.is_timely)
+    return raised

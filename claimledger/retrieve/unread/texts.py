@@ -3,11 +3,12 @@
 from bisect import bisect_left
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate, chain, filterfalse
+from itertools import accumulate, chain, filterfalse, pairwise
 from operator import attrgetter
 
 from claimledger.english.index_words import ROLES
 from claimledger.ledger.db.prefix import batched
+from claimledger.ledger.log.bodies.sources import SourceBody
 from claimledger.ledger.read.turns import turn_before
 from claimledger.ledger.tables.judgements import names_of
 from claimledger.ledger.textindex.lookups import bodies_of
@@ -40,6 +41,7 @@ class _Kept:
     """What has been read from the log, and stays true as it grows."""
 
     texts: dict[Subject, dict[int, Text | None]] = field(default_factory=dict)
+    spoken: dict[int, Text] = field(default_factory=dict)
     topics: dict[tuple[Predicate, _Held, ValueType], Topic] = field(default_factory=dict)
     characters: int = 0
     count: int = 0
@@ -127,9 +129,24 @@ class Library:
     def _before(self, text: Text) -> Text | None:
         """The turn before this one in its thread."""
         if not text.before:
-            found = turn_before(self._prefix, text.entry, text.body)
-            text.before = (found and Text(*found),)
+            found = self._just_before(text) or turn_before(self._prefix, text.entry, text.body)
+            text.before = (found and self._spoken(Text(*found)),)
         return text.before[0]
+
+    def _just_before(self, text: Text) -> tuple[int, SourceBody] | None:
+        """As `turn_before`, with no query, if it is new and plainly follows the last source."""
+        turn, place = text.body, text.body.name.rpartition("#")[2]
+        pairs = (pair for tail in self._tails for pair in pairwise(tail.unpacked))
+        earlier = [one.entry for one, other in pairs if other.entry == text.entry]
+        for entry, last in bodies_of(self.memo, earlier).items():
+            is_next = not place.isdecimal() or last.name == f"{turn.thread}#{int(place) - 1}"
+            if is_next and (last.scope, last.thread) == (turn.scope, turn.thread):
+                return entry, last
+        return None
+
+    def _spoken(self, text: Text) -> Text:
+        """The one text of a turn as its speaker said it, so that it is parsed only once."""
+        return self._kept.spoken.setdefault(text.entry, text)
 
     def _packed(self, subject: Subject) -> dict[int, int]:
         """By entry, the time of each source in a block that may be the subject's."""
@@ -167,7 +184,8 @@ class Library:
         for batch in batched(entries, 64):
             if missing := list(filterfalse(texts.__contains__, batch)):
                 for entry, body in bodies_of(self.memo, missing).items():
-                    text = texts[entry] = text_of(entry, body, subject)
+                    text = text_of(entry, body, subject)
+                    texts[entry] = self._spoken(text) if text and text.is_spoken else text
                     kept.characters += len(body.text or "") if text else 0
                     kept.count += 1
             yield list(filter(None, map(texts.get, batch)))

@@ -148,7 +148,7 @@ class Chains:
         linked = [link.entry for each in at.values() for link in each.links]
         entries, alone = table.columns[0], table.named(self._weights.keys(), at)
         alone.update(*(np.flatnonzero(entries == entry).tolist() for entry in linked))
-        singles, bundles = [], []
+        singles, bundles = list[int](), list[list[int]]()
         for bundle in parted(offered, [alone, timely, *table.having(self._weights)]):
             rows = np.fromiter(bundle, np.int64, len(bundle))
             newest: list[int] = rows[np.argsort(-entries[rows])].tolist()
