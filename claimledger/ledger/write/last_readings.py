@@ -1,4 +1,4 @@
-"""Finds the last readings of a large sampled slot, so that writing one more need not load it all.
+"""Finds the last readings of a large slot, so that writing one more need not work it all out.
 
 This decides stored bytes: `verify` compares them with a replay, so a change needs a migration.
 
@@ -14,6 +14,7 @@ import msgspec
 from sqlalchemy import BigInteger, Select, Table, Text, bindparam, case, func, or_, select
 
 from claimledger.algebra.holdings import Holding, have_same_rules
+from claimledger.algebra.piles import may_pile
 from claimledger.algebra.readings import sighted
 from claimledger.algebra.slots import Slot, SlotKey
 from claimledger.algebra.timeline import Timeline
@@ -24,7 +25,7 @@ from claimledger.ledger.db.schema import claims, conflicts, rectangles, sources
 from claimledger.ledger.tables.claims import claims_numbered, later_numbers, value_key
 from claimledger.ledger.tables.judgements import judged_among
 from claimledger.ledger.tables.rulings import read_rulings
-from claimledger.ledger.tables.slots import Outline, read_slots
+from claimledger.ledger.tables.slots import Outline, read_slot, read_slots
 from claimledger.ledger.write.anchors import Anchor, ask_anchor, kept_values
 from claimledger.model.claims import CitedClaim
 from claimledger.model.formats import FIRST
@@ -113,8 +114,7 @@ def read_tail(prefix: Prefix, key: SlotKey, outline: Outline, added: list[int]) 
     since = min(map(_earliest, new), default=ALWAYS) - 1
     if since < ALWAYS:
         return None
-    while (start := _first_conflict(prefix, key, since)) < since:
-        since = start
+    since = _outside_conflicts(prefix, key, since)
     held = prefix.fetch(_SHOWN, since=since, **key._asdict())
     numbers = {number for number, _ in held}
     shown = claims_numbered(prefix, sorted(numbers))
@@ -154,6 +154,30 @@ def read_tail(prefix: Prefix, key: SlotKey, outline: Outline, added: list[int]) 
     return Tail(timelines, since, min((start for _, start in held), default=since))
 
 
+def read_sightings(prefix: Prefix, key: SlotKey, outline: Outline, added: list[int]) -> Tail | None:
+    """As `read_tail`, for new claims that were only seen, under a predicate that is not sampled.
+
+    Any earlier claim may still hold, so all are loaded. But the past need not be swept again.
+    """
+    predicate, new = outline.predicate, claims_numbered(prefix, added)
+    is_special = predicate.unique or predicate.timeless or predicate.extracted_only
+    if is_special or not have_same_rules(prefix.version, FIRST):
+        return None
+    if not all(it.seen_at and not (it.valid_from or it.valid_to) and may_pile(it) for it in new):
+        return None
+    if outline.any_judged and judged_among(prefix, [key.subject_key]):
+        return None
+    timelines = read_slot(prefix, key).timelines
+    if any(_reaches_back(it) or not may_pile(it) for line in timelines for it in line.claims):
+        return None
+    since = _outside_conflicts(prefix, key, min(map(_earliest, new)) - 1)
+    late = (
+        line.holding_only([_clipped(it, since) for it in line.holdings if it.possible.end > since])
+        for line in timelines
+    )
+    return Tail(list(late), since, ALWAYS)
+
+
 def _recent(prefix: Prefix, key: SlotKey, since: int) -> list[int]:
     """The entries of the slot's live claims whose last time is not before `since`.
 
@@ -174,9 +198,13 @@ def _recent(prefix: Prefix, key: SlotKey, since: int) -> list[int]:
     return numbers
 
 
-def _first_conflict(prefix: Prefix, key: SlotKey, since: int) -> int:
-    starts = prefix.fetch(_CONFLICT_STARTS, since=since, **key._asdict())
-    return min((start for (start,) in starts), default=since)
+def _outside_conflicts(prefix: Prefix, key: SlotKey, since: int) -> int:
+    """The last instant, up to `since`, across which none of the slot's conflicts runs."""
+    while True:
+        starts = prefix.fetch(_CONFLICT_STARTS, since=since, **key._asdict())
+        if (first := min((start for (start,) in starts), default=since)) >= since:
+            return since
+        since = first
 
 
 def _reaching_past(slot: Slot, since: int) -> list[Holding]:
@@ -193,11 +221,16 @@ def _earliest(claim: CitedClaim) -> int:
 def _stands_alone(claim: CitedClaim, predicate: Predicate) -> bool:
     """Whether a claim is weighed without looking back at readings that are over."""
     value = claim.value
-    reaches_back = claim.valid_to and not (claim.valid_from or claim.seen_at)
     may_give_way = (claim.rule or "").startswith(BUILT_IN) and not predicate.with_extracted
     # A duration has many spellings, which the index files apart.
     is_respelt = value.type in TEMPORAL_TYPES or value.key[0] != value.type
-    return not (reaches_back or may_give_way or is_respelt or value.broader or claim.in_snapshot)
+    is_special = may_give_way or is_respelt or value.broader or claim.in_snapshot
+    return not (is_special or _reaches_back(claim))
+
+
+def _reaches_back(claim: CitedClaim) -> bool:
+    """Whether it states only an end, so that a later sighting can move its start."""
+    return bool(claim.valid_to) and not (claim.valid_from or claim.seen_at)
 
 
 def _clipped(holding: Holding, since: int) -> Holding:

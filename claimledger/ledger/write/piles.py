@@ -11,24 +11,25 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from claimledger.algebra.holdings import have_same_rules
-from claimledger.algebra.identity import Node
+from claimledger.algebra.identity import Identities, Node
 from claimledger.algebra.piles import Pile, PiledConflict, may_pile, pile_for
 from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import Timeline
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.tables.claims import claims_numbered, later_claims, value_key
-from claimledger.ledger.tables.judgements import ask_marks, judged_among
+from claimledger.ledger.tables.judgements import ask_marks, judged_among, read_marks
 from claimledger.ledger.tables.rulings import read_rulings
 from claimledger.ledger.tables.slots import Outline
 from claimledger.ledger.write.anchors import Anchor, ask_anchor, kept_values
 from claimledger.model.claims import CitedClaim
 from claimledger.model.formats import FIRST
-from claimledger.model.names import UNMARKED
+from claimledger.model.names import Mark
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import FOREVER
 
 # How many claims a ledger's kept piles may have in all. The newest is kept whatever its size.
 MOST_CLAIMS = 30_000
+_Marks = dict[str, set[Mark]]
 _UPSETTING = ("retraction", "erasure", "judgement", "ruling")
 
 
@@ -42,9 +43,12 @@ class Growth(NamedTuple):
 
 
 class _Kept(NamedTuple):
-    """A pile of `size` claims, as it was at its `anchor`."""
+    """A pile of `size` claims about an entity, as it was at its `anchor`."""
 
     pile: Pile
+    entity: Node
+    # Those of the entity's name, which decide whom each claim is about.
+    marks: _Marks
     size: int
     read_by: tuple[Predicate, int]
     anchor: Anchor
@@ -71,12 +75,15 @@ def grow_afresh(
     predicate, some = outline.predicate, _stated(claims_numbered(prefix, [*{*added, *sample}]))
     if not (some and have_same_rules(prefix.version, FIRST)):
         return None
-    trial, pile = (pile_for(some[0], _entity(key), predicate) for _ in range(2))
-    if not (trial and pile and all(may_pile(claim) and trial.add(claim) for claim in some)):
+    marks = read_marks(prefix, [key.subject_key])
+    entity = _entity(prefix, marks, some)
+    trial, pile = (entity and pile_for(some[0], entity, predicate) for _ in range(2))
+    if not (entity and pile and trial and all(may_pile(it) and trial.add(it) for it in some)):
         return None
     if outline.any_ruled and read_rulings(prefix, predicate.name, [key.subject_key]):
         return None
-    return _grow(prefix, key, outline, added, _Kept(pile, 0, (predicate, prefix.version), Anchor()))
+    empty = _Kept(pile, entity, marks, 0, (predicate, prefix.version), Anchor())
+    return _grow(prefix, key, outline, added, empty)
 
 
 def _grow(
@@ -84,8 +91,9 @@ def _grow(
 ) -> Growth | None:
     anchors, marks = ask_anchor(prefix, kept.anchor), ask_marks(prefix, [key.subject_key])
     claims = later_claims(prefix, key, kept.anchor.position)
-    (anchor, holds), is_marked = anchors(), bool(marks())
-    if is_marked or not holds or not all(map(may_pile, claims)):
+    (anchor, holds), own_marks = anchors(), marks()
+    is_alike = own_marks == kept.marks and _entity(prefix, own_marks, claims) == kept.entity
+    if not (holds and is_alike and all(map(may_pile, claims))):
         return None
     names = (value_key(claim.value) for claim in claims if claim.value.type == "entity")
     if outline.any_judged and judged_among(prefix, {key.subject_key, *names}):
@@ -98,7 +106,7 @@ def _grow(
     own = [pair for pair in zip(stated, changes, strict=True) if pair[0].entry >= added[0]]
     old = {it.entry: it for _, change in own for it in change.witnesses if it.entry < added[0]}
     before, after = (
-        Timeline(_entity(key), [*old.values(), *new], *kept.read_by)
+        Timeline(kept.entity, [*old.values(), *new], *kept.read_by)
         for new in ([], [claim for claim, _ in own])
     )
     since = min((change.since for _, change in own), default=FOREVER)
@@ -109,8 +117,11 @@ def _stated(claims: list[CitedClaim]) -> list[CitedClaim]:
     return [claim for claim in claims if claim.modality == "stated"]
 
 
-def _entity(key: SlotKey) -> Node:
-    return Node(key.subject_key, UNMARKED)
+def _entity(prefix: Prefix, marks: _Marks, claims: list[CitedClaim]) -> Node | None:
+    """The entity that these claims are about, or None if they are about several namesakes."""
+    identities = Identities(marks, (), prefix.version)
+    entities = set(map(identities.entity_of, {claim.subject for claim in claims}))
+    return entities.pop() if len(entities) == 1 else None
 
 
 def _shelf(prefix: Prefix) -> OrderedDict[SlotKey, _Kept]:

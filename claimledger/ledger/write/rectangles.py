@@ -29,7 +29,7 @@ from claimledger.ledger.tables.slots import (
     timelines_of,
 )
 from claimledger.ledger.write import partial_refresh
-from claimledger.ledger.write.last_readings import Tail, read_tail
+from claimledger.ledger.write.last_readings import Tail, read_sightings, read_tail
 from claimledger.ledger.write.partial_refresh import Portion, read_portion
 from claimledger.ledger.write.piles import Growth, grow_afresh, grow_kept
 from claimledger.model.formats import FIRST
@@ -216,17 +216,20 @@ def _refresh_large(prefix: Prefix, key: SlotKey, added: list[int], some: list[Te
     Returns False, having changed nothing, if the whole slot must be refreshed.
     """
     outline = read_outline(prefix, key.predicate)
+    part: Growth | Tail | None
     if outline.predicate.sampled:
-        if tail := read_tail(prefix, key, outline, added):
-            _refresh_tail(prefix, key, tail)
-        return tail is not None
-    if not (growth := grow_kept(prefix, key, outline, added)):
+        part = read_tail(prefix, key, outline, added)
+    elif not (part := grow_kept(prefix, key, outline, added)):
         portion = read_portion(prefix, key, outline.predicate, added)
         if portion and _refresh_portion(prefix, key, portion):
             return True
-    if growth := growth or grow_afresh(prefix, key, outline, added, [term[2] for term in some]):
-        _refresh_pile(prefix, key, growth)
-    return growth is not None
+        part = grow_afresh(prefix, key, outline, added, [term[2] for term in some])
+        part = part or read_sightings(prefix, key, outline, added)
+    if isinstance(part, Growth):
+        _refresh_pile(prefix, key, part)
+    elif part:
+        _refresh_tail(prefix, key, part)
+    return part is not None
 
 
 def _refresh_portion(prefix: Prefix, key: SlotKey, portion: Portion) -> bool:

@@ -126,13 +126,15 @@ def test_a_kept_pile_outlasts_nothing_that_changes_its_slot(db, open_ledger, mon
     assert_as_by_the_rules(ledger, db, monkeypatch)
 
 
-def test_a_ruling_or_a_namesake_ends_a_pile(tmp_path, monkeypatch):
+def test_a_pile_reckons_with_identifiers_and_rulings(tmp_path, monkeypatch, grown):
     with claimledger.open(db := str(tmp_path / "a.db")) as ledger:
         ledger.define("p")
         for subject, value in ((subject, value) for subject in "ST" for value in "ABC"):
             ledger.claim(subject, "p", value, source=value)
         ledger.claim(claimledger.Entity("S", "7"), "q", "A", source="A")
-        ledger.claim("S", "p", "D", source="D")
+        for identifier, value in (("7", "D"), (None, "E"), ("8", "F"), ("7", "G")):
+            ledger.claim(claimledger.Entity("S", identifier), "p", value, source=value)
+        assert [key.subject_key for key in grown] == list("ssttss")
         ledger.decide(ledger.as_of().conflicts("T")[0], "A", reason="seen")
         ledger.claim("T", "p", "A", source="D")
         assert_as_by_the_rules(ledger, db, monkeypatch)

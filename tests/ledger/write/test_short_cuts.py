@@ -62,6 +62,7 @@ def view_of(path):
 def without_short_cuts(monkeypatch):
     monkeypatch.setattr(rectangles, "read_portion", lambda *_: None)
     monkeypatch.setattr(rectangles, "read_tail", lambda *_: None)
+    monkeypatch.setattr(rectangles, "read_sightings", lambda *_: None)
     monkeypatch.setattr(rectangles, "grow_afresh", lambda *_: None)
     monkeypatch.setattr(rectangles, "rectangles_of", lambda _: None)
     monkeypatch.setattr(timeline, "condensed", lambda given, by_claim: given)
@@ -138,6 +139,25 @@ def test_refreshing_the_last_readings_equals_refreshing_them_all(tmp_path, monke
                 ledger.define(f"p{seed}", sampled=True, **changes)
                 for row in readings(seed):
                     ledger.claim(**row, predicate=f"p{seed}")
+        assert sum(map(bool, tails)) > len(tails) / 2
+        quick = view_of(path)
+        without_short_cuts(monkeypatch)
+        ledger.rebuild()
+    assert quick == view_of(path)
+
+
+def test_sweeping_from_a_sighting_on_equals_sweeping_all(tmp_path, monkeypatch):
+    monkeypatch.setattr(partial_refresh, "SMALL", 3)
+    tails = spy(monkeypatch, rectangles, "read_sightings")
+    with claimledger.open(path := str(tmp_path / "a.db")) as ledger:
+        with ledger.transaction():
+            for seed in range(0, 12, 2):
+                ledger.define(f"p{seed}", tolerance="50%")
+                for number, row in enumerate(readings(seed, 14)):
+                    ledger.claim(**row, predicate=f"p{seed}")
+                    if number == 8 and (open_ := ledger.as_of().conflicts(predicate=f"p{seed}")):
+                        with suppress(claimledger.InputError):  # if no side settles it
+                            ledger.decide(open_[-1], "A", reason="seen")
         assert sum(map(bool, tails)) > len(tails) / 2
         quick = view_of(path)
         without_short_cuts(monkeypatch)
