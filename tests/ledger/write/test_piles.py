@@ -111,11 +111,12 @@ def test_a_kept_pile_outlasts_nothing_that_changes_its_slot(db, open_ledger, mon
     for _ in range(4):
         add()
     for change in (
+        # First, since it makes the slot's rows again, and so would hide any that were wrong.
+        lambda: other.erase(source="s2", reason="asked"),
         lambda: add(other),
         roll_back,
         lambda: add(ledger.within("fraud")),
         lambda: other.retract(source="s1", reason="mistaken"),
-        lambda: other.erase(source="s2", reason="asked"),
         lambda: other.define("p", timeless=True),
         lambda: other.link("V0", "V3", reason="renamed"),
         lambda: other.unlink("V0", "V3", reason="not so"),
