@@ -37,7 +37,7 @@ class _Call:
 
     def __init__(self, store: Store, messages: object, given: Mapping[str, Any]) -> None:
         self._zone, self._scope = store.ledger.zone, store.scope
-        self._messages, self.given = list(plain_messages(messages)), given
+        self._messages, self.given = plain_messages(messages), given
 
     def read(self, prefix: Prefix) -> list[Source]:
         """Check the messages, and return the new turns. Untimed ones are stamped now."""

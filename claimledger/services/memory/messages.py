@@ -1,7 +1,7 @@
 """Turns a caller's messages into plain data. SDK objects are known by shape, without an import."""
 
 import dataclasses
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from claimledger.errors import InputError, located
@@ -12,7 +12,7 @@ Message = tuple[int, Mapping[str, Any]]
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 
 
-def plain_messages(messages: object) -> Iterator[Message]:
+def plain_messages(messages: object) -> list[Message]:
     """Each message with its number in the caller's list. A stream's chunks are one message."""
     joined: list[tuple[int, Any]] = []
     for number, message in enumerate(_listed(messages), 1):
@@ -23,12 +23,7 @@ def plain_messages(messages: object) -> Iterator[Message]:
             except (TypeError, ValueError):
                 pass  # LangChain refuses to add chunks of different messages
         joined.append((number, message))
-    for number, message in joined:
-        try:
-            yield number, _fields(message)
-        except InputError:
-            with located(f"message {number}"):
-                raise
+    return [it if _is_flat(it[1]) else _made_plain(*it) for it in joined]
 
 
 def is_automatic(key: object) -> bool:
@@ -54,9 +49,12 @@ def _continues(chunk: Any, following: Any) -> bool:
     return len(ids) <= 1 and getattr(chunk, "chunk_position", None) != "last"
 
 
+def _made_plain(number: int, message: object) -> Message:
+    with located(f"message {number}"):
+        return number, _fields(message)
+
+
 def _fields(message: object) -> Mapping[str, Any]:
-    if type(message) is dict and "role" in message and _is_flat(message):
-        return message
     if isinstance(message, str):
         return {"role": "user", "content": message}
     if isinstance(message, tuple | list) and len(message) == 2:
@@ -72,8 +70,10 @@ def _fields(message: object) -> Mapping[str, Any]:
     return {**fields, "role": "user"} if is_geminis else fields
 
 
-def _is_flat(fields: dict[str, Any]) -> bool:
-    return _SCALARS.issuperset(map(type, fields.values()))
+def _is_flat(message: Any) -> bool:
+    """Whether it is plain already, with a role and nothing nested, as most messages are."""
+    has_role = type(message) is dict and "role" in message
+    return has_role and _SCALARS.issuperset(map(type, message.values()))
 
 
 def _is_object(given: object) -> bool:
