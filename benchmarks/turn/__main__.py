@@ -22,7 +22,6 @@ PARTS = {
     "bytes": "receipts",
     "threads": "threads",
     "length": "lengths",
-    "trips": "trips",
     "scale": "scale",
 }
 
@@ -55,7 +54,7 @@ def main():
     for part in options.parts:
         if part not in PARTS:
             parser.error(f"there is no part called {part}; choose from {', '.join(PARTS)}")
-        if part in ("trips", "scale") and not options.postgres:
+        if part == "scale" and not options.postgres:
             parser.error(f"{part} needs --postgres")
     talks = conversations(options.data)
     for part in options.parts or ["time", "bytes"]:
