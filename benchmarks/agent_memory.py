@@ -124,8 +124,6 @@ def speed(data: Path) -> None:
         with claimledger.open(Path(folder) / "talk.db") as ledger:
             ledger.remember(texts[:SIZE], user="Ana Roe")
             ingest = cost(lambda: ledger.ingest(next(spare), "note", speaker="Ana Roe"))
-            remember = cost(lambda: ledger.remember(next(spare), user="Ana Roe"))
-            report(f"remember, after {SIZE} turns / ingest", remember, ingest)
             search = cost(lambda: ledger.search(question))
             report("context / search", cost(lambda: ledger.context(question)), search)
             aged = cost(lambda: ledger.search(question, half_life="30d"))
