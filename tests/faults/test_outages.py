@@ -80,6 +80,8 @@ def test_a_server_that_crashes_or_stops_loses_no_acknowledged_write(own_server, 
 
 def test_a_restart_between_two_calls_goes_unnoticed(own_server, own_db):
     with claimledger.open(own_db) as reader, claimledger.open(own_db) as writer:
+        with reader._store.reading(), reader._store.reading(), reader._store.reading():
+            pass  # which leaves three connections in the pool
         own_server.restart()
         assert writer.define("p").position == reader.position == 2
 

@@ -175,16 +175,18 @@ class Postgres(Database):
 
         Each of the pool's may have died unused. Nothing has been done yet, so a new one is safe.
         """
-        for tries_left in range(_MOST_IDLE, -1, -1):
+        tries_left = _MOST_IDLE
+        while True:
             try:
                 found = start()
                 break
             except self._driver_error as error:
                 if not (tries_left and _driver_of(connection).is_lost(error)):
                     raise
-                connection.invalidate()
-                connection.rollback()
-                self._lend(connection)
+            tries_left -= 1
+            connection.invalidate()
+            connection.rollback()
+            self._lend(connection)
         # Unless it knows of a transaction, SQLAlchemy would replace a lost connection in silence.
         if not connection.in_transaction():
             connection.begin()
