@@ -9,9 +9,10 @@ which is not timed. Times are the median CPU time of this process, and the two s
 import argparse
 import itertools
 import statistics
+from functools import partial
 
-from growth import cpu, ledgers
-from speed.workload import print_table
+from growth import ledgers
+from speed.workload import print_table, timed
 
 TURNS = 21
 USER = "Ana Roe"
@@ -32,6 +33,14 @@ def questions():
     return (each.format(word(n)) for n, each in enumerate(itertools.cycle(QUESTIONS)))
 
 
+def one_list(_):
+    return "likes"
+
+
+def its_own(number):
+    return f"{word(number + 9)}_rating"
+
+
 def claimed(ledger, size, predicate_of):
     rows = [{"predicate": predicate_of(n), "value": word(n)} for n in range(size)]
     ledger.claim_many(rows, subject=USER, source="form")
@@ -50,6 +59,17 @@ def profile(fill):
             lambda: ledger.context(next(asked), user=USER),
             lambda: ledger.remember(next(said), user=USER, thread="today"),
         )
+
+    return prepare
+
+
+def growing(predicate_of):
+    """As `profile`, where each write adds a fact."""
+
+    def prepare(ledger, size):
+        read, _ = profile(partial(claimed, predicate_of=predicate_of))(ledger, size)
+        more = ((USER, predicate_of(n), word(n)) for n in itertools.count(size))
+        return read, lambda: ledger.claim(*next(more), source="form")
 
     return prepare
 
@@ -96,13 +116,12 @@ PARTS = {
     "profile": {
         "`context`, by the facts in one list": (
             2000,
-            profile(lambda ledger, size: claimed(ledger, size, lambda _: "likes")),
-        ),
-        "The same, each under its own predicate": (
-            2000,
-            profile(lambda ledger, size: claimed(ledger, size, lambda n: f"{word(n + 9)}_rating")),
+            profile(partial(claimed, predicate_of=one_list)),
         ),
         "The same, each from a turn": (2000, profile(told)),
+        "The same, when each write adds to the list": (2000, growing(one_list)),
+        "`context`, by the predicates": (2000, profile(partial(claimed, predicate_of=its_own))),
+        "The same, when each write adds one": (2000, growing(its_own)),
     },
     "votes": {
         "`search`, by the votes": (10_000, votes()),
@@ -114,6 +133,10 @@ PARTS = {
         "The same, with no query": (2000, store(has_query=False)),
     },
 }
+
+
+def cpu(work):
+    return timed(work).cpu
 
 
 def compared(sizes, *, is_written):
