@@ -12,7 +12,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import (
     BigInteger,
-    Select,
     and_,
     bindparam,
     exists,
@@ -68,7 +67,7 @@ def _changes() -> Prepared:
         earlier.c.number + 0 < claims.c.number,
         earlier.c.retracted.is_(None),
     )
-    of_claims: Select[Any] = select(
+    of_claims: Any = select(
         literal_column("'claim'"),
         *claims.c["number", "subject_key", "predicate", "value_key", "source"],
         and_(is_marked, ~is_known_mark),
