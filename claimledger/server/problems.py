@@ -57,7 +57,7 @@ class Unavailable(Problem):
 
 
 class ProblemDetails(msgspec.Struct, omit_defaults=True):
-    """An RFC 9457 problem. A refused `require` has its `cause`, `answer` and `receipt`; a failed
+    """An RFC 9457 problem. A refused `require` has the evidence of its `Requisition`; a failed
     `verify`, the `entry` or `table` at fault; and a write that was done already, its `position`.
     """
 
@@ -67,6 +67,7 @@ class ProblemDetails(msgspec.Struct, omit_defaults=True):
     detail: str
     cause: str | None = None
     answer: claimledger.Answer | None = None
+    omitted: int | None = None
     receipt: int | None = None
     entry: int | None = None
     table: str | None = None
@@ -129,8 +130,9 @@ def log_fault(error: Exception) -> None:
 
 def _evidence(error: claimledger.Error) -> dict[str, Any]:
     match error:
-        case claimledger.RefusedError(cause=cause, answer=answer, receipt=receipt):
-            return {"cause": cause, "answer": answer.to_dict(), "receipt": receipt}
+        case claimledger.RefusedError(result=claimledger.Requisition() as refusal):
+            whole = refusal.to_dict()
+            return {name: whole[name] for name in ("cause", "answer", "omitted", "receipt")}
         case claimledger.VerificationError(entry=entry, table=table):
             return {"entry": entry, "table": table}
         case claimledger.AlreadyDoneError(position=position):

@@ -11,6 +11,19 @@ Landmark = tuple[int, bytes | None]
 NO_ENTRY: Landmark = (0, b"")
 
 
+class History:
+    """One history of a ledger, for caches that go by entries' numbers alone.
+
+    After a failover or a restore, other entries can have those numbers. So it lasts only while the
+    log still has the entry that was last `seen`.
+    """
+
+    def __init__(self) -> None:
+        self.seen = NO_ENTRY
+        # What `textindex.cache` keeps.
+        self.shelves: Any = None
+
+
 class Head(msgspec.Struct):
     """A ledger's last entry, as one transaction sees it. Its own writes move it on.
 
@@ -29,6 +42,9 @@ class Head(msgspec.Struct):
     clock_lead: int | None
     # Where `kept` keeps the ledger's values. None if this write erases, or adopts a new format.
     kept: dict[Hashable, Any] | None
+    history: History
+    # The last entry as it was read, before any write of this transaction.
+    tip: Landmark
     # Whether it still says all that reading it again would.
     is_settled: bool = True
 

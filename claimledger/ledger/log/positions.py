@@ -11,7 +11,8 @@ from sqlalchemy import BigInteger, Connection, TextClause, bindparam, func, sele
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.errors import InputError, VersionError
-from claimledger.ledger.db.head import NO_ENTRY, Head
+from claimledger.ledger.db.database import kept_by
+from claimledger.ledger.db.head import NO_ENTRY, Head, History
 from claimledger.ledger.db.kept import values_since
 from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, in_ledger, in_ledger_by_index
 from claimledger.ledger.db.prepared import Prepared
@@ -66,7 +67,7 @@ _ENDS_AT_ONCE = 64
 
 
 def _landmarks(dialect: str) -> TextClause:
-    """A query for the last entry, the first, and the last of each rare kind: one probe each."""
+    """A query for the last entry, the first, one seen before, and the last of each rare kind."""
     log, columns = entries.name, "number, leaf, version, recorded_at, imported_at"
     kinds = ", ".join(f"('{kind}')" for kind in _RARE_KINDS)
     in_log = f"{log} WHERE {log}.ledger_id = :ledger"
@@ -80,6 +81,7 @@ def _landmarks(dialect: str) -> TextClause:
         f"WITH kinds (wanted) AS (VALUES {kinds}) "
         f"SELECT * FROM (SELECT '', {columns} FROM {in_log} {newest}) head "
         f"UNION ALL SELECT 'first', {columns} FROM {in_log} AND number = 1 "
+        f"UNION ALL SELECT 'seen', {columns} FROM {in_log} AND number = :seen "
         f"UNION ALL SELECT wanted, {columns} FROM kinds CROSS JOIN {last}"
     )
 
@@ -89,20 +91,29 @@ _LANDMARKS = Prepared(_landmarks)
 
 def read_head(connection: Connection, ledger_id: int) -> Head:
     """The end of the log, whatever its format, and the server's clock, in one round trip."""
-    asked, lead = _LANDMARKS.ask(connection, {"ledger": ledger_id}), None
+    caches, key = kept_by(connection), (History, ledger_id)
+    history = caches.get(key) or caches.setdefault(key, History())
+    seen, still_seen = history.seen, NO_ENTRY  # it was committed before this query, so that has it
+    asked, lead = _LANDMARKS.ask(connection, {"ledger": ledger_id, "seen": seen[0]}), None
     if connection.dialect.name != "sqlite":
         [(clock,)] = _SERVER_TIME.ask(connection, {})()
         lead = clock - monotonic_ns() // 1000
     last, rows = _NO_LANDMARKS.copy(), sorted(asked())
-    _, number, _, version, *times = rows[0] if rows else ("", 0, b"", FIRST, 0, None)
+    _, number, tip, version, *times = rows[0] if rows else ("", 0, b"", FIRST, 0, None)
     since = number
     for kind, entry, leaf, its_version, _, _ in rows[1:]:
-        if kind != "first":
+        if kind == "seen":
+            still_seen = (entry, leaf)
+        elif kind != "first":
             last[kind] = (entry, leaf)
         if its_version == version and entry < since:
             since = entry
+    if still_seen != seen:
+        history = caches[key] = History()
     values = values_since(connection, ledger_id, last["erasure"])
-    return Head(number, version, times[0], times[1], since, last, lead, values)
+    return Head(
+        number, version, times[0], times[1], since, last, lead, values, history, (number, tip)
+    )
 
 
 def whole_log(connection: Connection, ledger_id: int) -> Prefix:

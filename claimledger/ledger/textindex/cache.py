@@ -7,11 +7,13 @@ It is kept under the sections that it was read from, where only a view of them a
 import os
 import threading
 from collections import OrderedDict
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import func, select
 
 from claimledger.ledger.db.database import kept_by
+from claimledger.ledger.db.head import History
 from claimledger.ledger.db.kept import kept
 from claimledger.ledger.db.prefix import Prefix, in_ledger
 from claimledger.ledger.db.prepared import Prepared
@@ -66,14 +68,15 @@ class Shelves:
 
 
 def shelves(prefix: Prefix) -> Shelves:
-    """The ledger's shelves. They start empty again once any process has erased a text."""
+    """The ledger's shelves. They start empty in another history, or once a text has been erased."""
     if not prefix.head or prefix.connection.get_execution_options().get("provisional"):
         return Shelves(None)  # an open transaction may yet be rolled back
-    caches, key = kept_by(prefix.connection), (Shelves, prefix.ledger_id)
-    era = _era(prefix) if prefix.may_have("erasure") else None
-    found: Shelves | None = caches.get(key)
-    if found is None or found.era != era:
-        found = caches[key] = Shelves(era)
+    history, era = prefix.head.history, _era(prefix) if prefix.may_have("erasure") else None
+    with lock:
+        history.seen = max(history.seen, prefix.head.tip, key=itemgetter(0))
+        if history.shelves is None or history.shelves.era != era:
+            history.shelves = Shelves(era)
+        found: Shelves = history.shelves
     return found
 
 
@@ -89,7 +92,7 @@ def shelf(prefix: Prefix) -> Shelf:
 
 
 def clear(prefix: Prefix) -> None:
-    kept_by(prefix.connection).pop((Shelves, prefix.ledger_id), None)
+    kept_by(prefix.connection).pop((History, prefix.ledger_id), None)
 
 
 lock = threading.Lock()

@@ -12,12 +12,12 @@ from pathlib import Path
 
 import pytest
 from alembic.script import ScriptDirectory
-from sqlalchemy import event
 
 import claimledger
 from claimledger import InputError, NotFoundError, StorageError, VersionError
 from claimledger.ledger import revisions
 from claimledger.ledger.db import schema
+from claimledger.ledger.db.sqlite_handles import driver_of
 from claimledger.model.formats import LATEST
 from support import verifier
 from support.sql import engine_for, is_postgres, prompt, unguarded
@@ -58,12 +58,8 @@ def test_no_read_or_write_of_one_claim_scans_a_whole_ledger(tmp_path):
     with claimledger.open(tmp_path / "a.db") as ledger:
         ledger.ingest("Ana Roe lives in Cork.", "note")
         ledger.define("p")
-
-        @event.listens_for(ledger._store.database.engine, "before_cursor_execute")
-        def note(connection, cursor, statement, parameters, context, many):
-            if statement.startswith(("SELECT", "UPDATE")) and not many:
-                statements.append((statement, parameters))
-
+        with ledger._store.database.connected() as connection:
+            driver_of(connection).set_trace_callback(statements.append)
         [claim] = ledger.claim(
             claimledger.Entity("K", "1"), "p", "v", source="note", trust=9
         ).claims
@@ -74,8 +70,9 @@ def test_no_read_or_write_of_one_claim_scans_a_whole_ledger(tmp_path):
     with closing(sqlite3.connect(tmp_path / "a.db")) as connection:
         steps = {
             row[3]
-            for sql, given in statements
-            for row in connection.execute(f"EXPLAIN QUERY PLAN {sql}", given)
+            for sql in statements
+            if sql.startswith(("SELECT", "UPDATE", "WITH"))
+            for row in connection.execute(f"EXPLAIN QUERY PLAN {sql}")
         }
     assert len(steps) > 10
     assert [

@@ -1,8 +1,9 @@
 """What searches keep between reads is never stale, and spares the work that it should."""
 
 import random
+import sqlite3
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import pytest
 
@@ -209,3 +210,24 @@ def test_a_long_list_ranks_as_if_each_claim_were_scored(long_list, monkeypatch, 
     assert bundled == view.search(question, limit=200, budget=None)
     assert len(bundled.items) > 70
     assert 0 < scored[16] < scored[1000]
+
+
+@pytest.mark.parametrize("more", [0, 5])
+def test_nothing_of_a_lost_history_is_shown_in_the_one_that_takes_its_numbers(tmp_path, more):
+    """As after a failover: the log is put back, and another scope gets the same entries."""
+    path, earlier = tmp_path / "a.db", tmp_path / "earlier.db"
+    with claimledger.open(path) as ledger:
+        ledger.ingest("The fee is £5.", "terms")
+        claimledger.backup(path, earlier)
+        for scope, said in (("ana", "My PIN is 4711."), ("bob", "My PIN is 1234.")):
+            with closing(sqlite3.connect(earlier)) as old, closing(sqlite3.connect(path)) as new:
+                old.backup(new)
+            own = ledger.within(scope)
+            own.remember(said, thread="t")
+            for _ in range(more * (scope == "bob")):
+                own.record("waited")
+            shown = own.context("What is my PIN?", thread="t")
+            assert [it.citation.quote for it in (*shown.items, *shown.turns)][-1] == said
+        assert "4711" not in shown.to_prompt()
+        assert ledger.replay(shown.receipt).matches
+        ledger.verify()
