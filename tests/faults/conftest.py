@@ -31,7 +31,9 @@ def ingest(tmp_path_factory):
 @pytest.fixture(scope="session")
 def own_server():
     """One that a test may stop, follow, or make roles on. Left alone, it would lose commits."""
-    with postgres.server(postgres.needed_binaries(), synchronous_commit="off") as server:
+    # A vacuum would cancel whatever a replica was reading at that moment.
+    settings = {"synchronous_commit": "off", "autovacuum": "off"}
+    with postgres.server(postgres.needed_binaries(), **settings) as server:
         yield server
 
 

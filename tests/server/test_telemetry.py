@@ -18,7 +18,8 @@ def test_requests_are_told_of_by_their_routes(tmp_path, caplog, monkeypatch):
             token = served.token("writer", MARK, scopes=[MARK])
             headers = bearing(token) | {"traceparent": f"00-{TRACE}-{PARENT}-01"}
             path = "/v1/ledgers/default/get"
-            got = served.http.post(f"{path}?q={MARK}", json=HOME, headers=headers).json()
+            got = served.http.post(path, json=HOME, headers=headers).json()
+            served.post(token, f"get?q={MARK}", **HOME)
             refused = served.post(token, "require", **HOME).json()
             served.post(token, MARK)
             served.post(MARK, "get", ledger=MARK)
@@ -45,7 +46,7 @@ def test_requests_are_told_of_by_their_routes(tmp_path, caplog, monkeypatch):
             ("POST /mcp 200", by_mcp),
         ):
             assert any(it.startswith(start) and f" receipt={receipt} " in it for it in lines), lines
-        assert sorted(it.split()[2] for it in lines) == [*["200"] * 6, "401", "404", "404", "409"]
+        assert sorted(it.split()[2] for it in lines) == ["200"] * 6 + "401 404 404 409 422".split()
         call, request = (it for it in emitted.spans if it.context.trace_id == int(TRACE, 16))
         assert (call.name, request.name) == ("claimledger.get", "POST /v1/ledgers/{ledger}/get")
         assert (call.parent.span_id, request.parent.span_id) == (
@@ -53,6 +54,6 @@ def test_requests_are_told_of_by_their_routes(tmp_path, caplog, monkeypatch):
             int(PARENT, 16),
         )
         assert "tools/call get" in [it.name for it in emitted.spans]
-        assert sum(it.count for it in emitted.points("http.server.request.duration")) == 10
+        assert sum(it.count for it in emitted.points("http.server.request.duration")) == 11
         assert MARK not in emitted.text()
         assert token not in emitted.text()

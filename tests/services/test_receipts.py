@@ -76,9 +76,12 @@ def test_replay_shows_what_has_changed_since(bank):
     ]
 
 
-def test_replay_outlives_the_ranker_and_notices_one_that_changed_unannounced(bank, monkeypatch):
+def test_replay_outlives_the_ranker_and_notices_one_that_changed_unannounced(
+    bank, open_ledger, monkeypatch
+):
     evidence = bank.search("Kelpworks")
     monkeypatch.setattr("claimledger.retrieve.search.matches._K1", 2000)
+    bank = open_ledger("default")  # as a later release would, with no scores in memory
     assert bank.replay(evidence.receipt).matches is False
     monkeypatch.setitem(reads.READS, "search", replace(reads.SEARCH, version=99))
     replay = bank.replay(evidence.receipt)
