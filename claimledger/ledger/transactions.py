@@ -133,11 +133,15 @@ class LateDatabase(_TransactionDatabase):
     def glance(self, only: First[_T]) -> _T:
         return super().glance(only) if self.has_begun else self._outer.glance(only)
 
-    @contextmanager
-    def _writing(self, lock: int, first: First[_T]) -> Iterator[_T]:
+    def take_lock(self, lock: int) -> None:
+        """Begin, unless a write has already."""
         if not self.has_begun:
             self.begin(self._ending, lock)
             self._on_begin()
+
+    @contextmanager
+    def _writing(self, lock: int, first: First[_T]) -> Iterator[_T]:
+        self.take_lock(lock)
         with super()._writing(lock, first) as found:
             yield found
 

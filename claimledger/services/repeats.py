@@ -8,6 +8,7 @@ import msgspec
 
 from claimledger.errors import AlreadyDoneError, Error, InputError
 from claimledger.ledger import transactions
+from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.store import Store
 from claimledger.ledger.tables.replies import KeptReply, find_reply, keep_reply
 from claimledger.model import canonical
@@ -32,8 +33,9 @@ def once(
     hashed, fingerprint = sha256(own).digest(), sha256(own + asked).digest()
 
     def earlier(seen_by: Store) -> KeptReply | None:
-        with seen_by.reading(0) as prefix:
-            return find_reply(prefix, hashed)
+        return seen_by.database.glance(
+            lambda it: find_reply(Prefix(it, store.ledger.id, 0), hashed)
+        )
 
     def check_unused() -> None:
         if earlier(transactions.current(store)):
@@ -44,7 +46,8 @@ def once(
     try:
         with transactions.late_transaction(store, check_unused) as late:
             reply = write().to_dict()
-            with transactions.current(store).locked() as prefix:
+            late.take_lock(store.ledger.id)
+            with transactions.current(store).reading() as prefix:  # in that transaction
                 # What cannot be in a transaction is an erasure or its like, and its reply has
                 # the very text that went.
                 text = None if late.was_left else msgspec.json.encode(reply).decode()

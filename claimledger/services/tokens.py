@@ -109,8 +109,10 @@ def _hash(secret: str) -> str:
 
 
 def _held(store: Store, hashed: str | None = None) -> dict[str, Token]:
-    with store.database.reading() as connection:
-        return read_tokens(Prefix(connection, store.ledger.id, FOREVER), store.ledger.name, hashed)
+    ledger = store.ledger
+    return store.database.glance(
+        lambda connection: read_tokens(Prefix(connection, ledger.id, FOREVER), ledger.name, hashed)
+    )
 
 
 def _gathered(stores: Iterable[Store]) -> dict[str, Token]:
