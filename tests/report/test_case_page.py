@@ -152,6 +152,17 @@ def test_a_corrected_claim_verifies(case, visit, memory, tmp_path):
     assert (state, "Bonn" in shown) == ("passed", True)
 
 
+def test_a_qualifier_or_a_tag_is_never_taken_for_a_citation(case, visit, memory, tmp_path):
+    theirs = {"source_id": "crm-7", "quote": "£40", "text": "a note"}
+    memory.claim("Ana Roe", "fee", "waived", source="crm", qualifiers=theirs)
+    memory.ingest("The fee is waived.", "terms", tags=theirs)
+    view = memory.as_of(reference=CASE)
+    view.get("Ana Roe", "fee"), view.sources(), view.log(), view.search("fee", tags=theirs)
+    memory.as_of(reference=CASE).receipts()
+    memory.report(tmp_path / "case.html", reference=CASE, key=case.key)
+    assert verify(visit(tmp_path / "case.html"), case.public)[0] == "passed"
+
+
 def test_the_manuals_examination_ends_in_a_verified_page(visit, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("CLAIMLEDGER_DB", raising=False)

@@ -37,14 +37,17 @@ def digest_of(result: Mapping[str, Any]) -> str:
 
 
 def objects_in(data: object) -> list[dict[str, Any]]:
-    """Every JSON object in the data, at any depth, in the order in which they start."""
+    """Every JSON object in the data, at any depth, in the order in which they start.
+
+    It leaves out qualifiers and tags: their keys are the caller's, and can be any of ours.
+    """
     found: list[dict[str, Any]] = []
 
     def gather(values: Iterable[Any]) -> None:
         for each in values:
             if (kind := type(each)) is dict:
                 found.append(each)
-                gather(each.values())
+                gather([it for key, it in each.items() if key not in ("qualifiers", "tags")])
             elif kind is list and each:
                 gather(each)
 

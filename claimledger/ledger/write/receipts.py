@@ -18,7 +18,7 @@ from claimledger.ledger.log.parcels import Quotable, packed
 from claimledger.ledger.read.receipts import check_receipts, claims_in, digest_of, objects_in
 from claimledger.ledger.tables.erased import erased_since
 from claimledger.ledger.tables.quoted import quoted_sources
-from claimledger.ledger.tables.traces import ids_in, keys_of_receipt
+from claimledger.ledger.tables.traces import keys_of_receipt
 from claimledger.ledger.textindex.memo import SOURCES, Memo
 from claimledger.ledger.textindex.terms import PASSAGE_LENGTH
 from claimledger.ledger.write.appender import Appender
@@ -70,8 +70,7 @@ def ready_receipt(
     if prefix.empty:  # the header has the others, by their numbers
         frame["empty_scopes"] = prefix.empty
     found, viewpoint = objects_in(result), request.viewpoint
-    shown = [each["source_id"] for each in found if "source_id" in each and _SHOWS & each.keys()]
-    cited = set(ids_in(" ".join(shown)))  # a caller's tags can have those keys too
+    cited = {each["source_id"] for each in found if "source_id" in each and _SHOWS & each.keys()}
     sources = _kept_sources(prefix, cited) if request.uses_index else quoted_sources(prefix, cited)
     body = ReceiptBody(
         operation=request.operation,

@@ -99,7 +99,10 @@ function canonical(data) {
 function* objectsIn(data) {
   if (isObject(data)) yield data;
   if (isObject(data) || Array.isArray(data)) {
-    for (const inner of Object.values(data)) yield* objectsIn(inner);
+    for (const [key, inner] of Object.entries(data)) {
+      // Their keys are the caller's, and can be any of ours.
+      if (key !== "qualifiers" && key !== "tags") yield* objectsIn(inner);
+    }
   }
 }
 
