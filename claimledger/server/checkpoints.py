@@ -1,6 +1,7 @@
 """The folder in which a server keeps its checkpoints: LEDGER/POSITION.checkpoint."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote, unquote
@@ -23,15 +24,12 @@ class CheckpointFolder:
         last = max(self._own(ledger).glob(f"*{_SUFFIX}"), default=None)
         if last is None:
             return 0
-        position = int(last.stem)
-        try:
-            if position <= ledger.position:
+        with suppress(VerificationError):
+            if ledger.position:  # nothing can be proved of an empty log
                 return ledger.prove(since=last.read_text("utf-8")).number
-        except VerificationError:
-            pass
         raise VerificationError(
-            f"the log has been cut short or rewritten since the server signed it at position "
-            f"{position}; run `verify` with that checkpoint"
+            "the log has been cut short or rewritten since the server signed it at position "
+            f"{int(last.stem)}; run `verify` with that checkpoint"
         )
 
     def keep(self, ledger: Ledger, note: str) -> int:
