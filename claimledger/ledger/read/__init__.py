@@ -5,8 +5,9 @@ Start at `reader`, which loads slots and has the algebra answer `get`, `facts`, 
 
 Each other module has the queries for the thing that it is named for: the `digest`, `entities`, the
 `log` and its `prov` export, `receipts` and their `circumstances`, the `report`, `rulings`,
-`corrections`, `notes`, the `queue`, `impact`, `sources` with their `source_claims` and `originals`,
-`threads` with their `rosters`, and `tokens`. `listings` makes a page of any rows.
+`corrections`, `notes`, the `queue`, `impact`, and `tokens`. `sources` go with their `versions`,
+`originals`, `source_claims`, `source_changes` and `source_names`, and `threads` with their `turns`
+and `rosters`. `listings` makes a page of any rows.
 """
 
 from typing import TYPE_CHECKING
