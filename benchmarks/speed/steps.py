@@ -27,9 +27,9 @@ _READS = 10_000
 
 
 def load_baseline(run):
-    """Several times over, since it is brief and other ratios rest on it."""
+    """Several times over if it is brief, since other ratios rest on it."""
     given, times = claims(run.size, **run.variant), []
-    for _ in range(max(3, min(10, 1_000_000 // run.size))):
+    for _ in range(max(1, min(10, 3_000_000 // run.size))):
         run.baseline.unlink(missing_ok=True)
         with closing(Baseline(run.baseline)) as baseline:
             times.append(timed(partial(baseline.load, given)))

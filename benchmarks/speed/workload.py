@@ -18,15 +18,28 @@ MONTHS = sorted({day[:7] for day in DAYS})
 TODAY = "2025-01-01"
 
 
+class Claims:
+    """Tuples of subject, predicate, value and start. They are kept by column, in less memory."""
+
+    def __init__(self, columns):
+        self._columns = columns
+
+    def __len__(self):
+        return len(self._columns[0])
+
+    def __iter__(self):
+        return zip(*self._columns, strict=True)
+
+    def __getitem__(self, some):
+        return Claims([column[some] for column in self._columns])
+
+
 def claims(size, *, count=None, seed=1, values=5000, starts=DAYS):
-    """Tuples of subject, predicate, value and start, for a ledger of `size` claims."""
-    choose = random.Random(seed).choice
+    """Random claims for a ledger of `size`."""
+    choose = partial(random.Random(seed).choices, k=count or size)
     subjects = [f"Subject {n}" for n in range(size // 10)]
     names = [f"Value {n}" for n in range(values)]
-    return [
-        (choose(subjects), choose(PREDICATES), choose(names), choose(starts))
-        for _ in range(count or size)
-    ]
+    return Claims([choose(each) for each in (subjects, PREDICATES, names, starts)])
 
 
 def as_rows(tuples):

@@ -150,7 +150,8 @@ class Prefix(msgspec.Struct, frozen=True):
     def stream(self, query: Executable) -> Generator[Any, None, None]:
         """The rows of a query of any size, in bounded memory."""
         with self.run(query.execution_options(yield_per=1000)) as rows:
-            yield from rows
+            for page in rows.partitions():
+                yield from page
 
     def fetch(self, query: Prepared, **given: object) -> list[Row]:
         """The rows of a prepared query, as the driver's plain tuples."""

@@ -122,8 +122,9 @@ _index(entries, "by_time", INDEXED_LEDGER, "recorded_at", "number", where=ENDS_W
 # Not "> 0", which SQLite would take as the range to read, even to find one scope.
 IN_A_SCOPE = "scope <> 0"
 _index(entries, "by_scope", INDEXED_LEDGER, "scope", "number", where=IN_A_SCOPE)
-# Most of a log is of these kinds, and the derived tables find them.
-OF_A_RARE_KIND = "kind NOT IN ('source', 'claim', 'receipt', 'action')"
+# Most of a log is of these kinds, and the derived tables find them. Not "NOT IN", for which SQLite
+# would build a table at each insert.
+OF_A_RARE_KIND = "kind <> 'claim' AND kind <> 'source' AND kind <> 'receipt' AND kind <> 'action'"
 _index(entries, "by_kind", INDEXED_LEDGER, "kind", "number", where=OF_A_RARE_KIND)
 
 parts = _table(

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
+from operator import attrgetter
 from typing import NoReturn
 
 from msgspec.structs import replace
@@ -24,16 +25,24 @@ from claimledger.ledger.log.bodies.records import (
 )
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
-from claimledger.ledger.log.entries import Header, StoredEntry, leaf_of, read_entries, read_entry
+from claimledger.ledger.log.entries import (
+    Header,
+    StoredEntry,
+    WriteStamp,
+    leaf_of,
+    read_entries,
+    read_entry,
+)
 from claimledger.ledger.log.passages import as_stored
 from claimledger.ledger.log.validation import check_form, check_passages
 from claimledger.ledger.tables.sources import read_source
 from claimledger.ledger.verify.scopes import ScopeAuditor
 from claimledger.model.actors import is_same_actor
-from claimledger.model.formats import FIRST
+from claimledger.model.formats import FIRST, LATEST
 from claimledger.model.time import ALWAYS
 
 _BEFORE_ALL = Header(FIRST, 0, "", ALWAYS, None, True, 0)
+_STAMP = attrgetter(*WriteStamp._fields)
 
 
 def audited_entries(prefix: Prefix, ledger: LedgerRow) -> Iterator[tuple[StoredEntry, Body | None]]:
@@ -166,7 +175,7 @@ class Auditor:
                 body.source()
         except (StorageError, InputError, ValueError):
             self._fail(f"is not a valid {entry.header.kind}")
-        if version < version_needed(body):
+        if version < LATEST and version < version_needed(body):
             self._fail(f"has a field or a type of value that format {version} lacks")
         if entry.header.kind not in ("claim", "source"):
             check_form(entry)
@@ -179,7 +188,7 @@ class Auditor:
         last = self._last
         if header.recorded_at < last.recorded_at:
             self._fail("is dated before the entry that precedes it")
-        if not last.ends_write and header.stamp != last.stamp:
+        if not last.ends_write and _STAMP(header) != _STAMP(last):
             self._fail("differs in time or actor from the rest of its write")
         if header.imported_at is not None:
             if not (self._settings or self._created_with).importing:

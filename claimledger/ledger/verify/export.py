@@ -4,7 +4,7 @@ This decides stored bytes: change it only as `model.formats` says.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Any, BinaryIO, Literal, TypeVar
+from typing import Annotated, BinaryIO, Literal, TypeVar
 
 import msgspec
 
@@ -42,6 +42,11 @@ class _Text(Strict):
     commitment: Hash
 
 
+def _written(committed: CommittedText) -> _Text:
+    text, salt, commitment = committed
+    return _Text(text, salt.hex() if salt else None, commitment.hex())
+
+
 class Line(Strict, omit_defaults=True):
     """An entry as JSON: a line of an export, or an item of a bundle."""
 
@@ -58,12 +63,8 @@ class Line(Strict, omit_defaults=True):
 
     @classmethod
     def of(cls, entry: StoredEntry) -> "Line":
-        body, *parts = (
-            _Text(text, salt.hex() if salt else None, commitment.hex())
-            for text, salt, commitment in (entry.body, *entry.parts)
-        )
-        header: dict[str, Any] = entry.header._asdict()
-        return cls(**header, body=body, parts=parts)
+        body, parts = _written(entry.body), list(map(_written, entry.parts))
+        return cls(*entry.header[:-1], body, parts, entry.header.scope)
 
     def entry(self) -> StoredEntry:
         header = Header._make(getattr(self, name) for name in Header._fields)

@@ -59,12 +59,12 @@ class ScopeAuditor:
     def _fits(self, scope: int | None, body: Body | None) -> bool:
         defined = self._defined.get(scope or 0)
         match body:
+            case ClaimBody() | EmbeddingBody():
+                return not self._defined or self._of_source(body.source) == {scope or None}
             case SourceBody():
                 return body.scope == (defined.name if defined else None) and bool(scope) == bool(
                     body.scope
                 )
-            case ClaimBody() | EmbeddingBody() if self._defined:
-                return self._of_source(body.source) == {scope or None}
             case RetractionBody() if self._defined:
                 return self._of(body.entries) <= {scope or None}
             case OriginalBody() if self._defined:

@@ -172,7 +172,8 @@ class Projector:
             self._touched |= slots_by(self._prefix, "source", earlier)
         if self._touched or self._grown:
             only_grown = {key: new for key, new in self._grown.items() if key not in self._touched}
-            refresh(self._prefix, self._touched.union(self._grown), only_grown)
+            self._touched.update(self._grown)
+            refresh(self._prefix, self._touched, only_grown)
         self._store_nodes()
 
     def _adopt_second_format(self) -> None:

@@ -52,7 +52,7 @@ def upgrade() -> None:
         drop_view(op.get_bind())
     op.add_column("claimledger_entries", sa.Column("scope", sa.BigInteger))
     _index("entries", "by_scope", [_LEDGER, "scope", "number"], "scope <> 0")
-    is_rare = "kind NOT IN ('source', 'claim', 'receipt', 'action')"
+    is_rare = "kind <> 'claim' AND kind <> 'source' AND kind <> 'receipt' AND kind <> 'action'"
     _index("entries", "by_kind", [_LEDGER, "kind", "number"], is_rare)
     op.create_table(
         "claimledger_parcels",
