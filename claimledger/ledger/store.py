@@ -22,7 +22,7 @@ from claimledger.ledger.log.positions import (
     head_of,
     last_number,
     locate,
-    read_head,
+    shared_head,
     whole_log,
 )
 from claimledger.ledger.read.reader import Reader, read_reliability
@@ -211,8 +211,8 @@ class Store:
     def _prefix(self, position: int | None, connection: Connection) -> Prefix:
         if position is None:
             return self._seen(self._whole_log(connection))
-        ledger_id = self.ledger.id
-        return self._seen(Prefix(connection, ledger_id, position, read_head(connection, ledger_id)))
+        head = shared_head(connection, self.ledger.id)
+        return self._seen(Prefix(connection, self.ledger.id, position, head))
 
     def _seen(self, log: Prefix) -> Prefix:
         return restricted(log, self.restriction) if self.restriction else unrestricted(log)

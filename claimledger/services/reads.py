@@ -35,9 +35,9 @@ from claimledger.ledger.read.graph import reader as inference
 from claimledger.ledger.read.listings import listing_of, page_of, sliced
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.tables import definitions
+from claimledger.ledger.tables import sources as source_table
 from claimledger.ledger.tables.claims import claims_identified
 from claimledger.ledger.tables.erased import has_erasures
-from claimledger.ledger.tables.sources import read_source
 from claimledger.model.checks import check_choice, check_flag, check_text, check_whole
 from claimledger.model.doubts import read_doubt
 from claimledger.model.names import check_entity
@@ -74,7 +74,7 @@ from claimledger.retrieve.impact import review
 from claimledger.retrieve.memory import context, examples, listings
 from claimledger.retrieve.queue import listing as queue_listing
 from claimledger.retrieve.search import evidence
-from claimledger.retrieve.unread import passages
+from claimledger.retrieve.unread.passages import unread, unread_of_each
 from claimledger.retrieve.versions import comparison
 from claimledger.services.arguments import Name, Weighing
 from claimledger.services.requests import Page, QueueRequest, SearchRequest, WeighedPage
@@ -116,14 +116,13 @@ class Read(Generic[_P, _R]):
 
     def run(self, reader: Reader, arguments: Mapping[str, Any]) -> _R:
         """Make the read, with arguments as a caller gave them or as a receipt has them."""
-        given = {
-            name: Entity(**it) if _is_entity(it) and name in self._entities else it
-            for name, it in arguments.items()
-        }
+        for name, it in arguments.items():
+            if isinstance(it, dict) and _is_entity(it) and name in self._entities:
+                arguments = {**arguments, name: Entity(**it)}
         function: Callable[..., _R] = self.function
-        result = function(reader, **given)
+        result = function(reader, **arguments)
         # An answer knows whether an erasure touched it. Anything wider only may have been.
-        is_wide = not isinstance(result, Answer | Requisition)
+        is_wide = not isinstance(result, (Answer, Requisition))
         return amended(result, erased=True) if is_wide and has_erasures(reader.prefix) else result
 
     @cached_property
@@ -133,8 +132,8 @@ class Read(Generic[_P, _R]):
         return {name for name, hint in hints.items() if Entity in (hint, *typing.get_args(hint))}
 
 
-def _is_entity(given: object) -> bool:
-    return isinstance(given, dict) and {"name"} <= given.keys() <= {"name", "id"}
+def _is_entity(given: dict[str, Any]) -> bool:
+    return {"name"} <= given.keys() <= {"name", "id"}
 
 
 def amended(result: _R, **fields: Any) -> _R:
@@ -153,7 +152,7 @@ def _get(
     **weighing: Unpack[Weighing],
 ) -> Answer:
     reader = _as_asked(reader, infer, **weighing)
-    return _with_unread(reader, [reader.get(subject, predicate).answer])[0]
+    return _with_unread(reader, reader.get(subject, predicate).answer)
 
 
 def _require(
@@ -170,8 +169,7 @@ def _require(
     written_at = partial(receipts.written_by, reader.prefix, reader.viewpoint)
     requirement = requirements.Requirement(max_age, min_trust, strict, written_at)
     answer, readings, _ = reader.get(subject, predicate)
-    [answer] = _with_unread(reader, [answer])
-    return requirement.requisition(answer, readings)
+    return requirement.requisition(_with_unread(reader, answer), readings)
 
 
 def _facts(
@@ -185,7 +183,7 @@ def _facts(
     reader = _as_asked(reader, infer, options.pop("policy", None), options.pop("precedence", None))
     page: Page = options
     found = page_of(reader, reader.facts(Selection(subject, predicate)), timed=True, **page)
-    return found if subject is None else amended(found, items=tuple(_with_unread(reader, found)))
+    return found if subject is None else amended(found, items=_each_with_unread(reader, found))
 
 
 def _history(
@@ -219,7 +217,7 @@ def _conflicts(
 def _discrepancies(reader: Reader, **page: Unpack[Page]) -> Listing[Discrepancy]:
     def is_imported(found: Discrepancy) -> bool:
         places = read_doubt(found.id).places
-        return any(read_source(reader.prefix, place.source).imported for place in places)
+        return any(source_table.read_source(reader.prefix, it.source).imported for it in places)
 
     listing = page_of(reader, sweep.sweep(reader.prefix, reader.viewpoint), timed=False, **page)
     return amended(listing, items=tuple(amended(it, imported=is_imported(it)) for it in listing))
@@ -245,7 +243,7 @@ def _why(
 ) -> Account:
     reader = _as_asked(reader, infer, **weighing)
     account = why.why(reader, subject, predicate)
-    return amended(account, answer=_with_unread(reader, [account.answer])[0])
+    return amended(account, answer=_with_unread(reader, account.answer))
 
 
 def _diff(
@@ -349,7 +347,7 @@ def _compare(
 def _show(reader: Reader, *, entity: Name, limit: int, infer: bool = False) -> Profile:
     reader = _as_asked(reader, infer)
     profile = neighbours.profile(reader, entity, limit)
-    return amended(profile, facts=tuple(_with_unread(reader, profile.facts)))
+    return amended(profile, facts=_each_with_unread(reader, profile.facts))
 
 
 def _path(
@@ -445,10 +443,15 @@ def _as_asked(
     return inference.InferringReader(reader) if check_flag(infer, "infer") else reader
 
 
-def _with_unread(reader: Reader, answers: Iterable[Answer]) -> list[Answer]:
+def _with_unread(reader: Reader, answer: Answer) -> Answer:
+    found = unread(reader, answer)
+    return amended(answer, unread=found) if found else answer
+
+
+def _each_with_unread(reader: Reader, answers: Iterable[Answer]) -> tuple[Answer, ...]:
     given = list(answers)
-    found = passages.unread_of_each(reader, given)
-    return [amended(it, unread=unread) for it, unread in zip(given, found, strict=True)]
+    pairs = zip(given, unread_of_each(reader, given), strict=True)
+    return tuple(amended(answer, unread=found) for answer, found in pairs)
 
 
 READS: dict[str, Read[..., Any]] = {}

@@ -76,6 +76,8 @@ def page(limit: int | None, offset: int) -> Page:
 
 
 def weighing(given: Weighing) -> Weighing:
+    if not given:
+        return given
     check_fields(given, Weighing.__annotations__)
     return cast(Weighing, {name: listed(each) for name, each in given.items()})
 

@@ -8,7 +8,22 @@ from contextlib import closing, contextmanager, suppress
 from sqlalchemy import NullPool, create_engine, make_url, text
 
 from claimledger.ledger.db.schema import metadata, parcels
+from claimledger.ledger.db.sqlite_handles import driver_of
 from claimledger.ledger.log.parcel_dictionary import DICTIONARY
+
+# How the query starts by which a view checks that the head is the one that it read before.
+TIP = "SELECT claimledger_entries.number, claimledger_entries.leaf \n"
+
+
+def queries(ledger, call):
+    """The queries that a call makes of a ledger in SQLite."""
+    made = []
+    with ledger._store.database.reading() as connection:
+        driver = driver_of(connection)
+    driver.set_trace_callback(made.append)
+    call()
+    driver.set_trace_callback(None)
+    return [it for it in made if it.startswith(("SELECT", "WITH"))]
 
 
 def is_postgres(db):

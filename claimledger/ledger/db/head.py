@@ -22,6 +22,8 @@ class History:
         self.seen = NO_ENTRY
         # What `textindex.cache` keeps.
         self.shelves: Any = None
+        # The last head that `positions.shared_head` read, and what was `seen` at the time.
+        self.shared: tuple[Head, Landmark] | None = None
 
 
 class Head(msgspec.Struct):

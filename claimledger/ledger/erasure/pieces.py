@@ -11,13 +11,8 @@ from sqlalchemy import select
 from claimledger.ledger.db.prefix import AMONG, Prefix, in_ledger
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import entries, parts
-from claimledger.ledger.log.entries import (
-    HEADER_COLUMNS,
-    CommittedText,
-    Header,
-    StoredEntry,
-    may_have_parcel,
-)
+from claimledger.ledger.log.entries import CommittedText, StoredEntry, may_have_parcel
+from claimledger.ledger.log.headers import HEADER_COLUMNS, Header
 from claimledger.ledger.log.parcels import Parcels
 from claimledger.ledger.tables.traces import Trace, traces_in
 

@@ -1,6 +1,7 @@
 """The log itself: entries, their hashes, their tree and their times.
 
-Start at `entries`, which stores and hashes them. What each kind of entry says is in `bodies`.
+Start at `entries`, which stores and hashes them. An entry has one of the `headers`, and what each
+kind says is in `bodies`.
 
 - `merkle` is the tree's arithmetic, `tree` its stored nodes, and `checkpoints` its signed roots.
   `timestamps` and `cosignatures` are what third parties add to one.

@@ -20,6 +20,7 @@ from claimledger.ledger.db.prepared import Prepared, Row
 from claimledger.ledger.db.schema import entries, parcels, parts
 from claimledger.ledger.log.bodies import Body, decode_body, kind_of, shapes_in
 from claimledger.ledger.log.bodies.sources import SourceBody
+from claimledger.ledger.log.headers import HEADER_COLUMNS, Header, WriteStamp
 from claimledger.ledger.log.merkle import leaf_hash
 from claimledger.ledger.log.parcels import SALT_BYTES, Parcels, damaged, rows_of, salts_of
 from claimledger.ledger.log.passages import divided, joined
@@ -27,34 +28,6 @@ from claimledger.model import canonical
 from claimledger.model.formats import FIRST
 
 _PAGE = 256
-
-
-class WriteStamp(NamedTuple):
-    """The times and the actor that all the entries of one write have in common."""
-
-    recorded_at: int
-    imported_at: int | None
-    actor: int
-
-
-class Header(NamedTuple):
-    """All of an entry but its content. `actor` is the number of the entry that names the actor.
-
-    `scope` is that of the entry that defines its scope, None if it is shared, or `PRIVATE`.
-    """
-
-    version: int
-    number: int
-    kind: str
-    recorded_at: int
-    imported_at: int | None
-    ends_write: bool
-    actor: int
-    scope: int | None = None
-
-    @property
-    def stamp(self) -> WriteStamp:
-        return WriteStamp(self.recorded_at, self.imported_at, self.actor)
 
 
 class CommittedText(NamedTuple):
@@ -218,7 +191,6 @@ def store_parts(prefix: Prefix, committed: Mapping[int, Sequence[CommittedText]]
     prefix.load(parts, rows)
 
 
-HEADER_COLUMNS = [entries.c[name] for name in Header._fields]
 _AFTER = bindparam("after", type_=BigInteger)
 _ROWS = select(*HEADER_COLUMNS, *entries.c["body", "salt", "commitment", "leaf"])
 _NUMBERED = Prepared(_ROWS.where(ours(entries), entries.c.number.in_(AMONG)))

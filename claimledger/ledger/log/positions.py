@@ -18,7 +18,7 @@ from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, in_ledger, in_
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import ENDS_WRITE, OF_A_RARE_KIND, entries, ledgers
 from claimledger.ledger.log.bodies import SHAPES
-from claimledger.ledger.log.entries import HEADER_COLUMNS, Header
+from claimledger.ledger.log.headers import HEADER_COLUMNS, Header
 from claimledger.model.checks import check_whole
 from claimledger.model.formats import FIRST, LATEST
 from claimledger.model.time import FOREVER, SECOND, format_instant, parse_moment
@@ -87,6 +87,9 @@ def _landmarks(dialect: str) -> TextClause:
 
 
 _LANDMARKS = Prepared(_landmarks)
+_TIP = Prepared(
+    _OURS.with_only_columns(*entries.c["number", "leaf"]).order_by(entries.c.number.desc())
+)
 
 
 def read_head(connection: Connection, ledger_id: int) -> Head:
@@ -114,6 +117,25 @@ def read_head(connection: Connection, ledger_id: int) -> Head:
     return Head(
         number, version, times[0], times[1], since, last, lead, values, history, (number, tip)
     )
+
+
+def shared_head(connection: Connection, ledger_id: int) -> Head:
+    """As `read_head`, for a transaction that only reads, and so never moves its head on.
+
+    While the last entry is the same, so is the head. Only SQLite is asked that first, since a
+    server would need a second round trip whenever it is not.
+    """
+    history: History | None = kept_by(connection).get((History, ledger_id))
+    if history and history.shared:
+        head, seen = history.shared
+        is_checked = history.seen in (seen, head.tip)
+        if is_checked and head.tip in _TIP.ask(connection, {"ledger": ledger_id})():
+            return head
+    seen = history.seen if history else NO_ENTRY
+    head = read_head(connection, ledger_id)
+    if connection.dialect.name == "sqlite":
+        head.history.shared = head, seen if head.history is history else NO_ENTRY
+    return head
 
 
 def whole_log(connection: Connection, ledger_id: int) -> Prefix:

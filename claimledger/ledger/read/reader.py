@@ -234,7 +234,7 @@ class Reader:
 
         Where no claim is left, there is no telling whether one was erased.
         """
-        if not self._has_erasures:
+        if not (self.prefix.may_have("erasure") and self._has_erasures):
             return False
         live = [claim.entry for claim in claims if claim.retraction is None]
         return not live or is_weighed or any_touched(self.prefix, live, self.viewpoint.valid_at)

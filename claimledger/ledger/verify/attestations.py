@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
 
 from claimledger.errors import InputError, VerificationError
 from claimledger.ledger.db.head import Head
-from claimledger.ledger.log.entries import Header
+from claimledger.ledger.log.headers import Header
 from claimledger.model.checks import check_text, check_whole, shown
 from claimledger.model.time import SECOND, TimeLike, format_instant, parse_moment
 from claimledger.results import FrozenMap

@@ -25,14 +25,8 @@ from claimledger.ledger.log.bodies.records import (
 )
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
-from claimledger.ledger.log.entries import (
-    Header,
-    StoredEntry,
-    WriteStamp,
-    leaf_of,
-    read_entries,
-    read_entry,
-)
+from claimledger.ledger.log.entries import StoredEntry, leaf_of, read_entries, read_entry
+from claimledger.ledger.log.headers import Header, WriteStamp
 from claimledger.ledger.log.passages import as_stored
 from claimledger.ledger.log.validation import check_form, check_passages
 from claimledger.ledger.tables.sources import read_source

@@ -14,13 +14,13 @@ from claimledger.ledger.log import tree
 from claimledger.ledger.log.catalog import LedgerRow
 from claimledger.ledger.log.entries import (
     CommittedText,
-    Header,
     StoredEntry,
     in_batches,
     leaf_of,
     read_entries,
     store_entries,
 )
+from claimledger.ledger.log.headers import Header
 from claimledger.ledger.log.validation import check_form
 from claimledger.ledger.verify.tables import rebuild
 from claimledger.model.formats import FIRST, LATEST

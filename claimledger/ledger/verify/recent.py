@@ -21,13 +21,13 @@ from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.catalog import LedgerRow
 from claimledger.ledger.log.checkpoints import Checkpoint, Note
 from claimledger.ledger.log.entries import (
-    Header,
     StoredEntry,
     in_batches,
     leaf_of,
     read_entries,
     read_entry,
 )
+from claimledger.ledger.log.headers import Header
 from claimledger.ledger.log.merkle import is_included
 from claimledger.ledger.tables.definitions import in_force
 from claimledger.ledger.tables.scopes import numbers_of

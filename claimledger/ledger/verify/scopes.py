@@ -16,7 +16,7 @@ from claimledger.ledger.log.bodies.records import (
     RulingBody,
 )
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
-from claimledger.ledger.log.entries import Header
+from claimledger.ledger.log.headers import Header
 from claimledger.ledger.tables.scopes import scopes_of
 from claimledger.model.formats import FIRST
 

@@ -16,7 +16,8 @@ from claimledger.ledger.log.bodies import Body, kind_of
 from claimledger.ledger.log.bodies.definitions import ActorBody, ScopeBody, SettingsBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
 from claimledger.ledger.log.catalog import DEFAULT_SETTINGS, LedgerRow
-from claimledger.ledger.log.entries import PackedParts, WriteStamp, append_entries
+from claimledger.ledger.log.entries import PackedParts, append_entries
+from claimledger.ledger.log.headers import WriteStamp
 from claimledger.ledger.log.positions import head_of, now
 from claimledger.ledger.tables.claims import live_claim_numbers
 from claimledger.ledger.tables.definitions import in_force

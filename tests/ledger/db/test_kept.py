@@ -11,7 +11,7 @@ from claimledger.ledger.db import kept
 from claimledger.ledger.log.positions import ends_of_writes
 from claimledger.ledger.tables.claims import claims_numbered
 from claimledger.ledger.tables.definitions import declared_trust, logged_predicate
-from support.sql import prompt
+from support.sql import TIP, prompt, queries
 
 
 def cardinality(ledger, position=None):
@@ -94,6 +94,39 @@ def test_each_scope_has_its_own_and_another_writers_erasure_takes_them(ledger, o
     assert [trust(it, then) for it in (ana, ben)] == [None, 3]
 
 
+def test_a_view_of_an_unchanged_ledger_asks_only_for_its_tip_and_the_slot(memory):
+    memory.claim("K", "p", "v", source="s")
+    view = memory.as_of()
+    view.get("K", "p")
+    tip, *rest = queries(memory, lambda: view.get("K", "p"))
+    assert tip.startswith(TIP)
+    assert len(rest) == 2
+
+
+def test_an_old_view_has_a_new_head_once_the_last_entry_is_another(tmp_path):
+    with claimledger.open(tmp_path / "a.db") as ledger:
+        ledger.claim("K", "p", "v", source="s")
+    shutil.copy(tmp_path / "a.db", tmp_path / "b.db")
+    with claimledger.open(tmp_path / "b.db") as copy:
+        end = copy.define("p", cardinality="many").position
+    with claimledger.open(tmp_path / "a.db") as ledger:
+        with suppress(KeyError), ledger.transaction():
+            ledger.define("p", cardinality="many")
+            assert cardinality(ledger, end) == "many"
+            raise KeyError
+        assert ledger.define("p", cardinality="one").position == end
+        assert cardinality(ledger, end) == "one"
+        old, live = (sqlite3.connect(tmp_path / name) for name in ("b.db", "a.db"))
+        with closing(old), closing(live):
+            old.backup(live)
+        assert cardinality(ledger, end) == "many"
+        view = ledger.as_of()
+        assert not view.get("K", "p").erased
+        with claimledger.open(tmp_path / "a.db") as other:
+            other.erase(source="s", reason="asked")
+        assert view.get("K", "p").erased
+
+
 def test_they_are_bounded(memory, monkeypatch):
     monkeypatch.setattr(kept, "MOST_VALUES", 5)
     with memory._store.reading() as prefix:
@@ -106,9 +139,10 @@ def test_a_rebuild_drops_what_was_read_from_a_damaged_table(ledger, db):
     ledger.define("p", cardinality="one")
     with prompt(db) as sql:
         sql("DELETE FROM claimledger_definitions WHERE name = 'p'")
-    assert cardinality(ledger) is None
+    end = ledger.position
+    assert [cardinality(ledger), cardinality(ledger, end)] == [None, None]
     ledger.rebuild()
-    assert cardinality(ledger) == "one"
+    assert [cardinality(ledger, end), cardinality(ledger)] == ["one", "one"]
 
 
 @pytest.mark.parametrize("scope", [None, "user/ana"])

@@ -9,10 +9,10 @@ import pytest
 
 import claimledger
 from claimledger import Entity
-from claimledger.ledger.db.sqlite_handles import driver_of
 from claimledger.ledger.textindex import cache, memo
 from claimledger.retrieve.search.routes import chains
 from claimledger.retrieve.search.votes import Votes
+from support.sql import TIP, queries
 
 ANA = "Ana Roe"
 QUESTION = "Where does Ana Roe live, who is her boss, and what is the fee?"
@@ -130,13 +130,9 @@ def test_it_is_bounded_and_starts_again_when_far_behind(memory, monkeypatch):
 
 
 def statements(ledger, call):
-    made = []
-    with ledger._store.database.reading() as connection:
-        driver = driver_of(connection)
-    driver.set_trace_callback(made.append)
-    call()
-    driver.set_trace_callback(None)
-    return [it for it in made if it.startswith("SELECT")]
+    """The queries that a call makes, but for those of the head."""
+    made = queries(ledger, call)
+    return [it for it in made if not it.startswith(("WITH kinds", TIP))]
 
 
 def test_a_context_reads_only_what_is_new(memory):

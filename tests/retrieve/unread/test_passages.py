@@ -273,3 +273,13 @@ def test_a_prompt_cites_a_tool_result_by_its_path_but_form_1_by_its_row(ana):
     for item in logged["profile"]:
         del item["unread"], item["discrepancies"]
     assert '"Ana Roe#2" row 1\n' in context_prompt(logged)
+
+
+def test_a_ledgers_first_text_is_seen_after_reads_that_found_none(ledger, open_ledger):
+    ledger.claim(ANA, "address", HOME, source="form", valid_from="2020")
+    ana, ben = ledger.within("ana"), ledger.within("ben")
+    assert [quotes(it) for it in (ledger, ana, ben)] == [[], [], []]
+    say(open_ledger("default").within("ana"), "2025-03-01", DOUBT)
+    assert [quotes(it) for it in (ben, ledger, ana)] == [[], [DOUBT], [DOUBT]]
+    say(open_ledger("default"), "2025-03-02", DOUBT)
+    assert quotes(ben) == [DOUBT]
