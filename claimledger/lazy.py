@@ -2,12 +2,15 @@
 
 In a package that sets `__getattr__ = lazy.submodules(__name__)`, `from package import module` costs
 nothing until one of the module's names is read. `from package.module import name` is as ever.
+A module that every command needs makes its regular expressions with `pattern`.
 """
 
 import gc
+import re
 import sys
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from types import ModuleType
@@ -53,7 +56,22 @@ def _loaded(module: _Deferred) -> ModuleType:
     return loaded
 
 
+class _DeferredPattern:
+    def __init__(self, source: str, flags: int) -> None:
+        self._given = source, flags
+
+    def __getattr__(self, name: str) -> Any:
+        found = vars(self)[name] = getattr(re.compile(*self._given), name)
+        return found
+
+
+def pattern(source: str, flags: int = 0) -> re.Pattern[str]:
+    """As `re.compile`, but on first use. Call its methods: the functions of `re` refuse it."""
+    return cast(re.Pattern[str], _DeferredPattern(source, flags))
+
+
 def submodules(package: str) -> Callable[[str], Any]:
+    @cache  # `from package import module` asks twice, and looking for a file is slow
     def find(name: str) -> Any:
         full = f"{package}.{name}"
         if full in sys.modules or (not name.startswith("_") and find_spec(full)):

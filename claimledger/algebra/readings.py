@@ -11,6 +11,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from claimledger import lazy
 from claimledger.algebra.relations import agree, are_rivals
 from claimledger.model.characters import sparing_newer
 from claimledger.model.claims import CitedClaim, source_key
@@ -28,15 +29,15 @@ _ISSUES = """statement stmt report export extract snapshot reading update versio
     run batch issue day week wk w month""".split()
 # These read a name whose words are parted by single spaces. Whole dates go first, or the 12 of
 # "branch 12 2024 03 01" would be taken for a month.
-_ISO_DATE = re.compile(
+_ISO_DATE = lazy.pattern(
     rf"(?<![^ ]){_YEAR}(?: (?:{_MM}|{_MONTH}) {_DD}|[01][0-9][0-3][0-9](?:[0-9]{{4,6}})?)"
     rf"{_CLOCK}(?![^ ])"
 )
-_DATE = re.compile(
+_DATE = lazy.pattern(
     rf"(?<![^ ])(?:{_DD} {_DD} {_YEAR}|(?:[0-3][0-9]){{2}}{_YEAR}|(?:[0-3][0-9] ){{2}}[0-9]{{2}})"
     rf"{_CLOCK}(?![^ ])"
 )
-_PERIOD = re.compile(
+_PERIOD = lazy.pattern(
     rf"""(?<![^ ])(?:
         (?:{_DAY}[ ]{_MONTH} | {_MONTH}(?:[ ]{_DAY})?)(?:[ ](?:{_YEAR}|[0-9]{{2}}))?
         | {_YEAR}[ ]?(?:0[1-9]|1[0-2]) | (?:0[1-9]|1[0-2])[ ]{_YEAR} | (?:fy[ ])?{_YEAR}
@@ -45,9 +46,9 @@ _PERIOD = re.compile(
     )(?![^ ])""",
     re.VERBOSE,
 )
-_COUNTER = re.compile(rf"(?<![^ ])({'|'.join(_ISSUES)})(?: no)? [0-9]{{1,4}}(?![^ ])")
-_COPY = re.compile(r" ?\([0-9]{1,3}\)(?=\.[a-z0-9]{1,5}\Z|\Z)")
-_WORDS = re.compile(r"[0-9]+(?:st|nd|rd|th)(?![a-z])|[0-9]+|[^\x00-@\[-`{-\x7f]+")
+_COUNTER = lazy.pattern(rf"(?<![^ ])({'|'.join(_ISSUES)})(?: no)? [0-9]{{1,4}}(?![^ ])")
+_COPY = lazy.pattern(r" ?\([0-9]{1,3}\)(?=\.[a-z0-9]{1,5}\Z|\Z)")
+_WORDS = lazy.pattern(r"[0-9]+(?:st|nd|rd|th)(?![a-z])|[0-9]+|[^\x00-@\[-`{-\x7f]+")
 
 
 @lru_cache(maxsize=4096)

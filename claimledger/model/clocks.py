@@ -6,8 +6,10 @@ This decides stored bytes: change it only as `model.formats` says.
 import re
 from typing import NamedTuple
 
+from claimledger import lazy
+
 _NAMED = {"noon": 12, "midday": 12, "midnight": 0}
-_CLOCK = re.compile(
+_CLOCK = lazy.pattern(
     r"(?:(?:12(?::00)? ?)?(?P<named>noon|midday|midnight)"
     r"|(?P<hour>\d\d?)(?:(?P<mark>[:.h])(?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d))?)?"
     r"(?: o['’]clock)?(?: ?(?P<half>[ap])\.? ?m\b\.?| ?(?:h|hrs|hours)\b)?)"
@@ -15,7 +17,7 @@ _CLOCK = re.compile(
     re.ASCII | re.IGNORECASE,
 )
 _OFFSET = r"[+-]\d\d?(?::?[0-5]\d)?"
-_ZONE = re.compile(
+_ZONE = lazy.pattern(
     rf"Z|(?i:utc|gmt)(?: ?{_OFFSET})?|[+-]\d\d:[0-5]\d|[+-](?:0\d|1[0-4])[0-5]\d"
     r"|[A-Z]{1,4}T|MSK|UK|(?i:[ecmp][sd]?t|[cew]es?t|bst|ist|jst)"  # an abbreviation
     r"|[A-Z][a-z]+(?:/[A-Z][A-Za-z_-]+){1,2}"  # Europe/London

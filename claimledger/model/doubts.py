@@ -4,15 +4,15 @@ Neither is logged, so an id has to be enough to find it again: "12:0-45/address"
 passage on that predicate, and "12:0-45/17:3-60" a discrepancy.
 """
 
-import re
 from typing import NamedTuple
 
+from claimledger import lazy
 from claimledger.errors import InputError
 from claimledger.model.checks import shown
 from claimledger.model.predicates import check_predicate_name
 
 _PLACE = r"([1-9][0-9]{0,17}):([0-9]{1,12})-([0-9]{1,12})"
-_ID = re.compile(rf"{_PLACE}/(?:{_PLACE}|(.+))")
+_ID = lazy.pattern(rf"{_PLACE}/(?:{_PLACE}|(.+))")
 
 
 class Place(NamedTuple):

@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
+from claimledger import lazy
 from claimledger.model.quantities import EXACT, SECONDS, Quantity, read_number
 
 # A month has no fixed length, and a business day depends on a calendar, so neither is converted.
@@ -55,17 +56,17 @@ _BELOW_HUNDRED = {word: number for number, word in enumerate(_BELOW_TWENTY)} | {
 _ARTICLES = {"a": Decimal(1), "an": Decimal(1), "half a": Decimal(".5"), "half an": Decimal(".5")}
 
 _LONGEST = 120
-_JOINING_HYPHEN = re.compile(r"(?<=[a-z\d)])-(?=[a-z])")
+_JOINING_HYPHEN = lazy.pattern(r"(?<=[a-z\d)])-(?=[a-z])")
 # One count and its unit, with whatever joins it to the next.
-_PART = re.compile(
+_PART = lazy.pattern(
     rf"(?P<count>.+?)(?:(?<=[\d)]) ?| )(?P<unit>{'|'.join(sorted(_UNITS, key=len, reverse=True))})"
     r"(?:(?<=[a-z]{2})s|\(s\))?(?![a-z])['’.]?(?:,? and |,? )?",
     re.ASCII,
 )
-_COUNT_TWICE = re.compile(r"(.+?) ?\((.+)\)")
-_HUNDREDS = re.compile(r"(\w+) hundred(?: (?:and )?(.+))?")
+_COUNT_TWICE = lazy.pattern(r"(.+?) ?\((.+)\)")
+_HUNDREDS = lazy.pattern(r"(\w+) hundred(?: (?:and )?(.+))?")
 _ISO_COUNT = r"(\d{1,9}(?:\.\d{1,9})?)"
-_ISO = re.compile(
+_ISO = lazy.pattern(
     "p(?:#y)?(?:#m)?(?:#w)?(?:#d)?(?:t(?=.)(?:#h)?(?:#m)?(?:#s)?)?".replace("#", _ISO_COUNT),
     re.ASCII,
 )

@@ -15,6 +15,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from typing import NamedTuple
 
+from claimledger import lazy
 from claimledger.errors import InputError
 from claimledger.model.characters import sparing_newer
 from claimledger.model.checks import check_text, shown
@@ -42,11 +43,11 @@ LEGAL_FORMS = {form: form for form in _SHORT_LEGAL_FORMS.split()} | {
 
 _TYPOGRAPHY = str.maketrans("‘’ʼ“”‐‑–", "'''\"\"---", "\u00ad\u200b\ufeff")
 # Most names have nothing to normalise but case and spacing.
-_PLAIN = re.compile("[A-Za-z0-9 _'-]*")
-_INITIALS = re.compile(r"(?<![^\s(])[^\W\d_]\.(?: ?[^\W\d_]\.)+(?:[^\W\d_](?!\S))?")
+_PLAIN = lazy.pattern("[A-Za-z0-9 _'-]*")
+_INITIALS = lazy.pattern(r"(?<![^\s(])[^\W\d_]\.(?: ?[^\W\d_]\.)+(?:[^\W\d_](?!\S))?")
 # Capitals that may be a firm's or a person's initials, though they spell an honorific.
-_CAPITALS = re.compile(r"(?:[A-Z]{2,3}|[A-Z](?:\. ?[A-Z]){1,2}\.?)(?= )")
-_TRAILING_STOP = re.compile(r"(?<=[^\W\d_])[.,]+(?!\S)")
+_CAPITALS = lazy.pattern(r"(?:[A-Z]{2,3}|[A-Z](?:\. ?[A-Z]){1,2}\.?)(?= )")
+_TRAILING_STOP = lazy.pattern(r"(?<=[^\W\d_])[.,]+(?!\S)")
 
 
 class Mark(NamedTuple):

@@ -7,6 +7,8 @@ import re
 from decimal import Context, Decimal
 from typing import NamedTuple
 
+from claimledger import lazy
+
 SECONDS = "s"
 
 _SYMBOLS = {"$": "USD", "US$": "USD", "£": "GBP", "€": "EUR", "₹": "INR", "¥": "¥"}
@@ -55,10 +57,10 @@ _SCALE = rf"(?: ?(?P<scale>(?i:{'|'.join(_SCALES)})))?"
 _CURRENCY = rf"(?P<currency>{'|'.join(map(re.escape, [*_SYMBOLS, *CURRENCIES]))})"
 # "1990s" is a decade, so a bare "s" needs its space.
 _UNIT = rf"(?: ?(?P<unit>(?!(?<=\d)s$)(?:{'|'.join(_UNITS)})))?"
-_NUMBER = re.compile(rf"{_AMOUNT}(?: (?P<scale>{'|'.join(_SCALE_WORDS)}))?{_UNIT}", re.ASCII)
+_NUMBER = lazy.pattern(rf"{_AMOUNT}(?: (?P<scale>{'|'.join(_SCALE_WORDS)}))?{_UNIT}", re.ASCII)
 _MONEY_FORMS = [
-    re.compile(f"(?P<sign>-?){_CURRENCY} ?{_AMOUNT}{_SCALE}", re.ASCII),
-    re.compile(f"(?P<sign>){_AMOUNT}{_SCALE} ?{_CURRENCY}", re.ASCII),
+    lazy.pattern(f"(?P<sign>-?){_CURRENCY} ?{_AMOUNT}{_SCALE}", re.ASCII),
+    lazy.pattern(f"(?P<sign>){_AMOUNT}{_SCALE} ?{_CURRENCY}", re.ASCII),
 ]
 # The thread's own context would round long amounts, and a host program can change it.
 EXACT = Context(prec=120)

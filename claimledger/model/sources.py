@@ -11,6 +11,7 @@ from functools import cached_property
 
 import msgspec
 
+from claimledger import lazy
 from claimledger.model.canonical import content_id
 from claimledger.model.checks import check_choice, check_text, check_whole
 from claimledger.model.claims import Draft
@@ -24,7 +25,7 @@ SOURCE_NAME_LIMIT = 500
 DEFAULT_TRUST = {"document": 50, "user": 50, "tool": 50, "model": 20, "agent": 20}
 KINDS = ("fact", "episode", "preference", "procedure")
 # A block of YAML at the top of a text. It stays in the text, so offsets are those of the file.
-FRONT_MATTER = re.compile(
+FRONT_MATTER = lazy.pattern(
     r"\A\s*---[ \t]*\n(?=[\w\"'-][^\n]*:|#)(.*?\n)(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE
 )
 
@@ -136,7 +137,7 @@ def read_source(name: object, text: object, fields: Mapping[str, object], zone: 
     )
 
 
-_EPISODE = re.compile(r"Task: (.*?)\nOutcome: (.*)", re.DOTALL)
+_EPISODE = lazy.pattern(r"Task: (.*?)\nOutcome: (.*)", re.DOTALL)
 _CONTINUATION = "\n  "
 
 

@@ -12,6 +12,7 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
+from claimledger import lazy
 from claimledger.errors import InputError
 from claimledger.model.checks import check_text, shown
 
@@ -40,13 +41,13 @@ _MICROSECOND = timedelta(microseconds=1)
 _FIRST_SHOWN = datetime(1, 1, 2, tzinfo=UTC)
 _LAST_SHOWN = datetime(9999, 12, 31, tzinfo=UTC)
 
-_ISO_DAY = re.compile(r"(\d{4})-(\d\d)-(\d\d)", re.ASCII)
-_WITH_CLOCK = re.compile(
+_ISO_DAY = lazy.pattern(r"(\d{4})-(\d\d)-(\d\d)", re.ASCII)
+_WITH_CLOCK = lazy.pattern(
     r"(.+?\d)(?:T|,? +)(\d\d?)(:\d\d\S*(?: ?[+-]\d\d:?\d\d)?)(?: (UTC|GMT))?", re.ASCII
 )
-_DAY_AND_MONTH = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})", re.ASCII)
+_DAY_AND_MONTH = lazy.pattern(r"(\d\d?)([-/.])(\d\d?)\2(\d{4})", re.ASCII)
 _CALENDAR_FORMS = [
-    re.compile(form, re.ASCII | re.IGNORECASE)
+    lazy.pattern(form, re.ASCII | re.IGNORECASE)
     for form in (
         r"(?P<year>\d{4})(?:-(?P<month>\d\d))?",
         r"(?P<year>\d{4})([-/.])(?P<month>\d\d?)\2(?P<day>\d\d?)",

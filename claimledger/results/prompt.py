@@ -8,9 +8,10 @@ Every line of source text starts with a bar, and any other text of a user's is a
 line of ours. So no text can start a line, close a fence or pass for a citation.
 """
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
+
+from claimledger import lazy
 
 FORM = 2
 
@@ -23,13 +24,13 @@ _ERASED = "[erased]"
 _MOST_REPEATS = 3
 _MOST_UNREAD = 2
 
-_LINE_BREAK = re.compile("\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+_LINE_BREAK = lazy.pattern("\r\n|[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 # Controls, line breaks, and what hides or reorders text.
-_UNSEEN = re.compile(
+_UNSEEN = lazy.pattern(
     "[\0-\x08\n-\x1f\x7f-\x9f\u200b\u2028-\u202e\u2060-\u2069\ufeff\U000e0000-\U000e007f]"
 )
-_TAG = re.compile("<(?=[A-Za-z/|!?<｜])")
-_BRACKETS = re.compile(r"\[( *[0-9][0-9, ]*|/?INST|erased)\]")
+_TAG = lazy.pattern("<(?=[A-Za-z/|!?<｜])")
+_BRACKETS = lazy.pattern(r"\[( *[0-9][0-9, ]*|/?INST|erased)\]")
 
 
 def prompt_of(evidence: Data) -> str:

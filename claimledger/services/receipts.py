@@ -8,14 +8,13 @@ from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 from claimledger.algebra.answers import Viewpoint
 from claimledger.errors import InputError, RefusedError, VersionError
-from claimledger.ledger.commits import shared_write
+from claimledger.ledger import commits
 from claimledger.ledger.log.bodies.records import ActionBody
 from claimledger.ledger.read import circumstances, diff, receipts
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.store import Store
-from claimledger.ledger.tables import scopes
+from claimledger.ledger.tables import erasable, scopes
 from claimledger.ledger.tables.claims import claims_numbered
-from claimledger.ledger.tables.erasable import check_class, is_deferred
 from claimledger.ledger.write import receipts as receipt_log
 from claimledger.model.checks import check_text, shown
 from claimledger.results import Change, Entity, Receipted, Replay, Requisition, Write
@@ -52,7 +51,7 @@ def audit(wanted: Auditing, reference: object, retention: object) -> Audit | Non
     is_audited = (reference, retention) != (None, None) if wanted is None else wanted
     if not is_audited:
         return None
-    return Audit(check_reference(reference), check_class(retention), wanted == "review")
+    return Audit(check_reference(reference), erasable.check_class(retention), wanted == "review")
 
 
 def check_reference(reference: object) -> str | None:
@@ -105,7 +104,7 @@ def _audited(
             receipt = receipt_log.ready_receipt(
                 prefix, store.head_of(prefix), request, result.to_dict(), outcome
             )
-        number = shared_write(store, partial(receipt_log.log_receipt, receipt=receipt))
+        number = commits.shared_write(store, partial(receipt_log.log_receipt, receipt=receipt))
         if number is not None:
             return amended(result, receipt=number)
 
@@ -131,7 +130,7 @@ def record(
     if isinstance(relied_on, str) or not isinstance(relied_on, Iterable):
         raise InputError(f"receipts is {shown(relied_on)}; give a list of their numbers")
     text, case = check_text(action, "the action"), check_reference(reference)
-    kept = check_class(retention)
+    kept = erasable.check_class(retention)
     numbers = list(relied_on)  # before the lock: a generator may be making the reads
     with store.own_write() if when is None else store.write(when) as write:
         details = ActionBody((), case, kept, undated=when is None and write.is_importing)
@@ -174,7 +173,7 @@ def _replayed(store: Store, now: Reader, number: int, logged: receipts.LoggedRec
         matches = receipts.digest_of(again) == wanted
         if not matches and (
             any(each.get("erased") for each in receipts.objects_in(again))
-            or is_deferred(now.prefix, number)
+            or erasable.is_deferred(now.prefix, number)
         ):
             now_given, then_given = (
                 receipts.digest_of(_without(newer | _MOVED_BY_ERASURE, it))

@@ -7,10 +7,8 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import click
-from rich import box
 from rich.console import Console, RenderableType
 from rich.padding import Padding
-from rich.table import Table
 from rich.text import Text
 
 from claimledger.results.cells import UNSAFE
@@ -59,6 +57,10 @@ def table(
     if not rows:
         say(otherwise)
         return
+    # Imported here, as is the progress bar, because most commands print no table.
+    from rich import box
+    from rich.table import Table
+
     grid = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for heading in headings:
         grid.add_column(heading, overflow="fold", no_wrap=heading in whole.split())

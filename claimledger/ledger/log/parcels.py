@@ -21,6 +21,7 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
+from claimledger import lazy
 from claimledger.errors import StorageError, VerificationError
 from claimledger.ledger.db.prefix import AMONG, Prefix, in_ledger
 from claimledger.ledger.db.prepared import Prepared, Row
@@ -35,10 +36,10 @@ _SEED_BYTES = 16
 # SQLite leaves the rest of a page empty if a row does not fit, so longer rows waste up to a half.
 _SLICE_BYTES = 1000
 # JSON escapes control characters, so no part has a line feed, or the start of a reference.
-_REFERENCE = re.compile(r"\x01([0-9]+)(?:,([0-9]+),([0-9]+))?")
+_REFERENCE = lazy.pattern(r"\x01([0-9]+)(?:,([0-9]+),([0-9]+))?")
 _TEXT, _ID = r'"[^"\\]*(?:\\.[^"\\]*)*"', r'_id":"([0-9a-f]{32})"'
 # What a reference may stand for: a citation, or a whole text. The sources' ids are in the groups.
-_REPEATED = re.compile(
+_REPEATED = lazy.pattern(
     f'"source(?:":{_TEXT},"source{_ID},"start":([0-9]+),"end":([0-9]+),"quote"|{_ID},"text"):{_TEXT}'
 )
 _PARCELS = Prepared(

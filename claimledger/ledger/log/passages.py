@@ -16,6 +16,7 @@ from typing import Any
 from msgspec.structs import replace
 from sqlalchemy import select
 
+from claimledger import lazy
 from claimledger.errors import StorageError
 from claimledger.ledger.db.prefix import AMONG, Prefix, ours
 from claimledger.ledger.db.prepared import Asked, Prepared
@@ -45,54 +46,54 @@ _SENTENCE_END = rf"""[.!?…‽⁉]{_TAIL}(?:[\s\u200b]|&nbsp;|<br[ ]?/?>|—(?=
     |\n\s*"""
 _RECORD_END = r"""[}\]],[ ]?(?=["'{\[])"""
 # JSON, XML and HTML can have many records on one line.
-_BREAK = re.compile(
+_BREAK = lazy.pattern(
     rf"""{_SENTENCE_END}|(?P<record>{_RECORD_END}|\[(?=\{{["'])|>(?=<h[1-6][ >])
         |</(?!t[dh]>|[abiu]>|span>|em>|strong>)(?P<tag>\w{{1,40}})>[ ]?(?=<(?P=tag)[ >]))""",
     re.VERBOSE,
 )
-_TURN_BREAK = re.compile(
+_TURN_BREAK = lazy.pattern(
     rf"""{_SENTENCE_END}|{_RECORD_END}|;[ ]|:\)[ ]|—[ ]?(?=[A-Z])|[；؛]\s*|\.\.(?=[^\W\d])
         |[\u2600-\u27bf\U0001f300-\U0001faff]\ufe0f?[ ](?=\w)""",
     re.VERBOSE,
 )
-_FIELD_END = re.compile(r"""(?:,|(?<=.)\{) ?(?=["'][^"'\n]{1,60}["']:)""")
+_FIELD_END = lazy.pattern(r"""(?:,|(?<=.)\{) ?(?=["'][^"'\n]{1,60}["']:)""")
 # A field with no more has a value of two words at most.
 _MOST_SPACES = 3
 _MOST_FIELDS = 64
 # Too short for a passage, if it were not a sentence: "Hi.", but not "ii." or "Mr."
-_SHORT_SENTENCE = re.compile(r"(?![ivx]{2})[a-z]{2}(?:[.!?]\s|\n)", re.IGNORECASE)
+_SHORT_SENTENCE = lazy.pattern(r"(?![ivx]{2})[a-z]{2}(?:[.!?]\s|\n)", re.IGNORECASE)
 # The abbreviations that stand before a name. After a name, "St." is a street.
-_BEFORE_NAME = re.compile(
+_BEFORE_NAME = lazy.pattern(
     r"""(?:(?<![^\W_])(?i:[^\W\d_]|mr|mrs|mx|messrs|dr|prof|rev|vs|approx)
         |\b(?:Ms|Gen|Col|Capt|Lt|Sgt|Sen|Gov|Hon|Sra|Mme)|(?<!\d[ ])\b(?:ms|MS))\.\Z""",
     re.VERBOSE,
 )
 # These letters are no initials.
-_LETTER = re.compile(
+_LETTER = lazy.pattern(
     r"""(?:\b(?i:vitamin|hepatitis|plan|grade|class|series|exhibit|schedule|annex|appendix)[ ][A-Z]
         |\band[ ]I|\b(?:Ph\.D|M\.B\.A))\.\Z""",
     re.VERBOSE,
 )
-_SAINT = re.compile(r"(?:\A|[^\w\s]\s*|\b[a-z]+\s+)St\.\Z")
-_BEFORE_NUMBER = re.compile(
+_SAINT = lazy.pattern(r"(?:\A|[^\w\s]\s*|\b[a-z]+\s+)St\.\Z")
+_BEFORE_NUMBER = lazy.pattern(
     r"(?<![^\W_])(?:nos?|art|sec|fig|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec)\.\Z",
     re.IGNORECASE,
 )
-_NUMBER = re.compile(r"[\d#]|[IVX]+\b|[A-Z]{1,4}-?\d")
+_NUMBER = lazy.pattern(r"[\d#]|[IVX]+\b|[A-Z]{1,4}-?\d")
 # After these a stop ends no sentence if a small letter follows, though it may if a capital does.
-_TRAILING_ABBREVIATION = re.compile(
+_TRAILING_ABBREVIATION = lazy.pattern(
     r"""(?:(?<![^\W_])(?:inc|ltd|corp|co|plc|llc|llp|pty|pte|bhd|bros|jr|sr|esq|etc|al|cf|dept|ave
         |rd|st|incl|excl|est|min|max|ft|sq|oz|lbs?|hrs?|yrs?|para|resp)|\.\w{0,2})\.\Z""",
     re.IGNORECASE | re.VERBOSE,
 )
 # After an initial or a title, as in "in the U.S. The", these start a sentence and not a name.
-_OPENER = re.compile(
+_OPENER = lazy.pattern(
     r"""(?:The|Th[ie]se?|Th[ao]se|That|They|Their|There|Then|She|He|His|Her|Its?|We|Our|My|Your?|I
         |A|In|On|At|As|If|But|When|After|Since|However|Also|Both|Each|Nobody|No|Please)[ ,'’]""",
     re.VERBOSE,
 )
-_COLUMNS = re.compile(r"\||\t|\S {3}|[}\]],?\Z|\S,[^\s\d]")
-_ITEM = re.compile(r"[-*•|#>{]|\(?\w{1,3}[.)]\s|[\w .]{1,25}:\s")
+_COLUMNS = lazy.pattern(r"\||\t|\S {3}|[}\]],?\Z|\S,[^\s\d]")
+_ITEM = lazy.pattern(r"[-*•|#>{]|\(?\w{1,3}[.)]\s|[\w .]{1,25}:\s")
 _PARTS = Prepared(
     select(parts.c.number, parts.c.text)
     .where(ours(parts), parts.c.number.in_(AMONG))

@@ -6,16 +6,16 @@ A receipt is found by the claims that it showed. But an answer also rests on wha
 each read that `impact` does again leaves its questions among its traces.
 """
 
-import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from claimledger import lazy
 from claimledger.model.names import name_key
 
 _OF_A_SUBJECT = ("get", "require", "why", "facts", "conflicts", "show")
 _OF_ANYTHING = ("query", "path", "graph")
-_PLAIN_WORD = re.compile("[A-Za-z0-9_]+")
-_WORD = re.compile(r"[a-z0-9\x80-\U0010ffff]+")
+_PLAIN_WORD = lazy.pattern("[A-Za-z0-9_]+")
+_WORD = lazy.pattern(r"[a-z0-9\x80-\U0010ffff]+")
 
 
 def of_slot(name: str = "", predicate: str = "") -> str:

@@ -27,10 +27,9 @@ from claimledger.algebra.slots import SlotKey
 from claimledger.algebra.timeline import Timeline
 from claimledger.ledger.db.prefix import POSITION, Prefix, batched, indexed, lookup, ours
 from claimledger.ledger.db.schema import CROWDED, IS_CROWDED, conflicts, entries, rectangles
+from claimledger.ledger.tables import crowds, slot_history
 from claimledger.ledger.tables.claims import slots_by, slots_written_since
-from claimledger.ledger.tables.crowds import marked
 from claimledger.ledger.tables.judgements import judged_among, judgements_reaching
-from claimledger.ledger.tables.slot_history import SlotHistory, histories
 from claimledger.ledger.tables.slots import read_slots, timelines_of
 from claimledger.model.time import Interval
 
@@ -134,7 +133,7 @@ def slots_changed_since(prefix: Prefix, position: int, wanted: Filter) -> set[Sl
     judged = judged_among(prefix, {key.subject_key for key in unstored})
     linked = {key for key in unstored if key.subject_key in judged}
     found = (found | unstored) - linked
-    for predicate, history in histories(prefix, linked):
+    for predicate, history in slot_history.histories(prefix, linked):
         found |= {SlotKey(name, predicate) for name in history.changed_since(position)}
     return found
 
@@ -163,7 +162,7 @@ class Openings:
 
     def __init__(self, prefix: Prefix, valid_at: int) -> None:
         self._prefix, self._moment = prefix, Interval(valid_at, valid_at + 1)
-        self._histories: dict[SlotKey, SlotHistory] = {}
+        self._histories: dict[SlotKey, slot_history.SlotHistory] = {}
 
     def of(self, key: SlotKey, conflict_id: str) -> tuple[int, int] | None:
         """The position and the time at which a slot's conflict opened, if a write opened it."""
@@ -171,7 +170,7 @@ class Openings:
         if is_stored(prefix, key):
             return next(map(tuple, prefix.run(_OPENING, id=raw)), None)
         if key not in self._histories:
-            self._histories[key] = SlotHistory(prefix, key)
+            self._histories[key] = slot_history.SlotHistory(prefix, key)
         position = self._histories[key].opening(raw, self._moment)
         return (position, self._histories[key].writes[position]) if position else None
 
@@ -180,7 +179,7 @@ def is_stored(prefix: Prefix, key: SlotKey) -> bool:
     """Whether the materialised view has a slot as this prefix sees it."""
     if not prefix.has_scopes:
         return True
-    return not (prefix.is_restricted or marked(prefix, key.predicate, [key.subject_key]))
+    return not (prefix.is_restricted or crowds.marked(prefix, key.predicate, [key.subject_key]))
 
 
 def conflicts_by_id(prefix: Prefix, least: bytes, most: bytes) -> list[ConflictRow]:
@@ -259,7 +258,7 @@ def _past_conflicts(
     prefix: Prefix, keys: Collection[SlotKey], wanted: Filter, since: int
 ) -> Iterator[ConflictRow]:
     """The rows that these slots' conflicts would have, but for those closed by `since`."""
-    for predicate, history in histories(prefix, keys):
+    for predicate, history in slot_history.histories(prefix, keys):
         for conflict, start, end, continued in history.tenures(since):
             if wanted.admits(conflict.subject_key, *conflict.interval):
                 place = (conflict.subject_key, predicate, conflict.id)

@@ -13,23 +13,22 @@ from sqlalchemy import exists
 from claimledger.algebra.identity import Identities, no_identities
 from claimledger.algebra.slots import Setting, Slot, SlotKey, introduce_outsiders
 from claimledger.algebra.timeline import Timeline
+from claimledger.ledger.db import schema
 from claimledger.ledger.db.kept import kept
 from claimledger.ledger.db.prefix import Prefix, batched, ours
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import judgements, rulings
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.definitions import PredicateBody
+from claimledger.ledger.tables import rulings, sources
 from claimledger.ledger.tables.claims import claims_in_slots, slots_by, value_key
 from claimledger.ledger.tables.definitions import LATEST
 from claimledger.ledger.tables.judgements import ask_marks, judgements_reaching
-from claimledger.ledger.tables.rulings import read_rulings
-from claimledger.ledger.tables.sources import snapshot_days
 from claimledger.model.claims import CitedClaim
 from claimledger.model.names import name_key
 from claimledger.model.predicates import Predicate
 
 _OUTLINE = Prepared(
-    LATEST.add_columns(exists().where(ours(judgements)), exists().where(ours(rulings)))
+    LATEST.add_columns(*(exists().where(ours(it)) for it in (schema.judgements, schema.rulings)))
 )
 
 
@@ -145,8 +144,8 @@ def _read(
     setting = Setting(
         predicate,
         identities,
-        snapshot_days(prefix, tables) if tables else {},
-        read_rulings(prefix, predicate.name, reached) if any_ruled else (),
+        sources.snapshot_days(prefix, tables) if tables else {},
+        rulings.read_rulings(prefix, predicate.name, reached) if any_ruled else (),
     )
     by_subject: dict[str, list[CitedClaim]] = defaultdict(list)
     for claim in found:

@@ -1,6 +1,5 @@
 """How text is cut into passages and terms. This decides stored bytes: see `vocabulary`."""
 
-import re
 import threading
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -9,6 +8,7 @@ from hashlib import blake2b
 
 import Stemmer
 
+from claimledger import lazy
 from claimledger.model.characters import masked
 from claimledger.model.sources import FRONT_MATTER
 
@@ -19,15 +19,15 @@ _TERM_LENGTH = 64
 # Scripts written without spaces: Thai, kana, Han and Hangul.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3\U00020000-\U0003fffd"
 _LETTER = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])"  # with Indic vowel signs
-_WORD = re.compile(rf"(?P<unspaced>[{UNSPACED}]+)|{_LETTER}+(?:'{_LETTER}+)*")
+_WORD = lazy.pattern(rf"(?P<unspaced>[{UNSPACED}]+)|{_LETTER}+(?:'{_LETTER}+)*")
 # The same words, found faster, where the text has none of those scripts.
-_COMPLEX = re.compile(f"[{UNSPACED}\u0900-\u0dff]")
-_SIMPLE_WORD = re.compile(r"[^\W_]+(?:'[^\W_]+)*")
-_ACCENTS = re.compile("[\u0300-\u036f]")
-_NOT_SPACE = re.compile(r"\S")
+_COMPLEX = lazy.pattern(f"[{UNSPACED}\u0900-\u0dff]")
+_SIMPLE_WORD = lazy.pattern(r"[^\W_]+(?:'[^\W_]+)*")
+_ACCENTS = lazy.pattern("[\u0300-\u036f]")
+_NOT_SPACE = lazy.pattern(r"\S")
 # Where to cut, best first: a paragraph, a sentence, a line, a word.
 _BREAKS = [
-    re.compile(pattern)
+    lazy.pattern(pattern)
     for pattern in (
         r"\n\s*\n",
         r"(?<!\b[A-Z])(?<!\b[DM][rs])[.!?][\"”’)]*\s|[。！？]",
