@@ -35,8 +35,11 @@ class Hinted:
 
     def __init__(self, pattern: str, flags: int = 0, *, hints: Iterable[str]) -> None:
         self.regex, self.hints = regex(pattern, flags), tuple(hints)
+        self._ascii_hints = tuple(filter(str.isascii, self.hints))
 
     def may_match(self, text: str) -> bool:
+        if text.isascii():
+            return any(map(text.lower().__contains__, self._ascii_hints))
         return any(map(folded(text).__contains__, self.hints))
 
     def search(self, text: str, start: int = 0) -> re.Match[str] | None:

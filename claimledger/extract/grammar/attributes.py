@@ -47,6 +47,7 @@ _MACROS = {
     "changed": "(changed|increased|raised|reduced|lowered|cut|moved|extended|rose|fell)",
 }
 _AFTER_A_VALUE = frozenset(["", ".", ",", ";", "!", ")", "and", "but", "now", DATE])
+_DIGIT = regex(r"\d")
 _RATE = regex(r"(?:a|an|per|each) (year|annum|month|week|day|hour|quarter)\b")
 _PERIODS = {"year": "annual", "annum": "annual", "day": "daily"}
 _YEARLY = regex(r"year|annual|anniversary|birthday|reference date", re.IGNORECASE)
@@ -57,7 +58,7 @@ _TELLS_NOTHING = ("current", "new", "present", "latest")
 def in_prose(context: Context, book: Rulebook, others: Sequence[Binding]) -> Iterator[Binding]:
     """The attributes that a sentence states, but for those in the words of `others`."""
     units = context.clauses.units
-    if not any(unit.symbol in _TYPED or unit.symbol[0].isdigit() for unit in units):
+    if units.lacks(_TYPED) and not _DIGIT.search(context.sentence.text):
         return
     for match, *_ in matches(_sieve(), units, False):
         start, end = units[match.start].start, units[match.end - 1].end

@@ -94,6 +94,9 @@ class Drafter:
         # A timeless fact never stops being true, so its dates are kept only for information.
         return Timing(modality, when.valid_from, when.valid_to) if packed.timeless else when
 
+    def __len__(self) -> int:
+        return len(self._found)
+
     def finish(self) -> tuple[list[Draft], list[Miss]]:
         """The claims, and a miss for each binding whose name could be either of two namesakes."""
         _settle(self._found)

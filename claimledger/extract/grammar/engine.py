@@ -42,6 +42,7 @@ from claimledger.extract.grammar.syntax.units import Dropped, Referent, Units, U
 from claimledger.extract.grammar.talk.turns import Turn
 from claimledger.extract.kinds import PLACE
 from claimledger.extract.rules.book import Rulebook
+from claimledger.model.claims import Draft
 from claimledger.model.sources import Source
 from claimledger.model.time import local_date
 
@@ -67,8 +68,9 @@ class _Reader:
         self._chunker = Chunker(self._text, Calendar(today, zone), known, self._rules.plain)
         self._referents = Referents(source, rulebook.listed)
         self._page = Page(self._text, rulebook, self._rules, self._chunker, self._referents)
-        self._agreements = Agreements(source, self._page)
-        self._form = Form(self._page, lambda: self._agreements.implied().referent)
+        # With `self` in it, the lambda would leave all of this for the collector to find.
+        self._agreements = agreements = Agreements(source, self._page)
+        self._form = Form(self._page, lambda: agreements.implied().referent)
         self._drafter = Drafter(written, self._page.book)
         self._turn = Turn(source, written, today, zone)
         self._written = written
@@ -79,7 +81,8 @@ class _Reader:
         parts = Parts(lines, self._page)
         misses: list[Miss] = []
         for sentence in sentences(lines):
-            misses += self._laid_out(parts.up_to(sentence.start))
+            if parts:
+                misses += self._laid_out(parts.up_to(sentence.start))
             if not self._form.is_unproven:
                 self._turn.hear(sentence)
             if self._is_laid_out(sentence):
@@ -88,11 +91,15 @@ class _Reader:
                 misses += self._sentence(sentence, Clauses(units))
         misses += self._laid_out(parts.up_to(len(self._text)))
         misses += self._laid_out(self._agreements.signed())
-        self._referents.settle()
-        self._agreements.settle()
-        drafts, unsettled = self._drafter.finish()
+        drafts, unsettled = self._settled() if self._drafter else ([], [])
         told = sorted(misses + unsettled, key=lambda miss: miss.span) if self._explain else []
         return RuleExtraction(self._turn.added_to(drafts, self._page.book), told)
+
+    def _settled(self) -> tuple[list[Draft], list[Miss]]:
+        """The claims and the last misses, now that the source has given all its names."""
+        self._referents.settle()
+        self._agreements.settle()
+        return self._drafter.finish()
 
     def _laid_out(self, found: Iterable[Binding | Miss]) -> list[Miss]:
         """Keep the bindings of some parts of the layout, and return their misses if asked for."""
@@ -174,25 +181,29 @@ class _Reader:
     def _matched(
         self, sentence: Sentence, clauses: Clauses, *, is_lax: bool = False
     ) -> Iterator[Binding | Miss]:
-        sieve = self._rules.sieve
-        read = (readings(sieve, sentence, each, is_lax) for each in stretches(clauses))
-        for stretch, found in chain.from_iterable(read):
-            units = stretch.units
-            for ways in sorted(
-                found, key=lambda ways: (ways[0].shape.rule.fallback, ways[0].start)
+        for each in stretches(clauses):
+            for stretch, found in readings(self._rules.sieve, sentence, each, is_lax):
+                if found:
+                    yield from self._bindings(sentence, stretch, found)
+
+    def _bindings(
+        self, sentence: Sentence, stretch: Clauses, found: list[list[Match]]
+    ) -> Iterator[Binding | Miss]:
+        """What the matches in one stretch give, with those of a `fallback` rule last."""
+        units = stretch.units
+        for ways in sorted(found, key=lambda ways: (ways[0].shape.rule.fallback, ways[0].start)):
+            if not suits(ways[0], sentence, units, self._rules.settings):
+                continue
+            start, end = units[ways[0].start].start, units[ways[0].start].end
+            if ways[0].shape.rule.fallback and any(
+                each.words[0] < end and start < each.words[1]
+                for each in self._recent[-1]
+                if not each.is_fallback and each.event != "always"
             ):
-                if not suits(ways[0], sentence, units, self._rules.settings):
-                    continue
-                start, end = units[ways[0].start].start, units[ways[0].start].end
-                if ways[0].shape.rule.fallback and any(
-                    each.words[0] < end and start < each.words[1]
-                    for each in self._recent[-1]
-                    if not each.is_fallback and each.event != "always"
-                ):
-                    continue
-                earlier = list(chain.from_iterable(self._recent))
-                context = Context(sentence, stretch, self._referents, earlier, self._written)
-                yield from _bound(ways, context)
+                continue
+            earlier = list(chain.from_iterable(self._recent))
+            context = Context(sentence, stretch, self._referents, earlier, self._written)
+            yield from _bound(ways, context)
 
 
 def _bound(ways: list[Match], context: Context) -> Iterator[Binding | Miss]:

@@ -83,6 +83,8 @@ def _places() -> frozenset[str]:
 
 def with_forms_apart(units: Units) -> Units:
     """The units, with a name such as that of "a Delaware Corporation" split into its parts."""
+    if units.lacks({"a", "an"}):
+        return units
     apart = Units()
     for unit in units:
         if unit.symbol != NAME or apart.symbol(len(apart) - 1) not in ("a", "an"):

@@ -24,7 +24,7 @@ _NOUNS = dict.fromkeys("increase rise growth jump".split(), "rose_by")
 _NOUNS |= dict.fromkeys("decrease decline reduction drop fall".split(), "fell_by")
 _VERBS = dict.fromkeys("increased rose grew risen grown climbed jumped".split(), "rose_by")
 _VERBS |= dict.fromkeys("decreased declined fell fallen dropped".split(), "fell_by")
-_AMOUNTS = ("<money>", "<percent>")
+_AMOUNTS = frozenset(["<money>", "<percent>"])
 _UNSURE = HEDGES | NEGATORS | words("supposing", "doubting") | {"hypothetical", "assumed", "?"}
 _UNSURE -= {"due", "set", "reported", "said"}
 _OPENERS = frozenset(["", ",", ";", "that", "while", "but", "as", "said", DATE])
@@ -39,7 +39,7 @@ _MOST_WORDS = 7
 
 def movements(sentence: Sentence, units: Units, page: Page, source: str) -> Iterator[Binding]:
     """The changes that a sentence reports. `source` identifies a measure that has no owner."""
-    if not [unit for unit in units if unit.symbol in _AMOUNTS]:
+    if units.lacks(_AMOUNTS):
         return
     said = {text.lower() for text in sentence.texts}
     if said.isdisjoint(_NOUNS.keys() | _VERBS.keys()) or _is_unsure(units):

@@ -4,6 +4,7 @@ import gc
 import re
 from contextlib import suppress
 from datetime import UTC
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -12,20 +13,39 @@ import spacy
 from claimledger import lazy
 from claimledger.english import memo
 from claimledger.extract import read, rulebook
+from claimledger.extract.grammar.names import proper_names as names
 from claimledger.extract.grammar.patterns import matcher, parser
 from claimledger.extract.grammar.patterns.compiler import compiled
-from claimledger.extract.grammar.syntax import markdown
-from claimledger.extract.grammar.syntax.tokens import token_spans
-from claimledger.extract.grammar.talk import patterns, utterances
+from claimledger.extract.grammar.patterns.sieve import Sieve
+from claimledger.extract.grammar.syntax import chunker, markdown, titles, tokens
+from claimledger.extract.grammar.talk import (
+    clauses,
+    contacts,
+    labels,
+    patterns,
+    proper_names,
+    utterances,
+)
 from claimledger.model.sources import read_source
 from support.sentences import TEXTS, recombined
 
 SAMPLE = [*TEXTS[::6], *(recombined(Random(seed)) for seed in range(200))]
+TURNS = [
+    line.partition(" => ")[0].rpartition(" >> ")[2]
+    for name in ("profile", "updates")
+    for line in (Path(__file__).parents[1] / "talk" / f"{name}.txt").read_text("utf-8").splitlines()
+    if " => " in line
+]
 
 
-def drafts(text):
+class Everything(frozenset):
+    def __contains__(self, word):
+        return True
+
+
+def drafts(text, packs=()):
     details = {"time": "2025-04-10", "speaker": "Tor Aasen", "origin": "user"}
-    return read(read_source("s", text, details, UTC), UTC, rulebook(())).drafts
+    return read(read_source("s", text, details, UTC), UTC, rulebook(packs)).drafts
 
 
 def test_the_tokens_are_spacys():
@@ -35,9 +55,83 @@ def test_the_tokens_are_spacys():
         for word in ("a", "A", "US", "Us", "uS", "USA", "iOS", "km", "Ltd", "etc", "Leeds", "5km")
         for mark in (*",.;:!?)", "'s", "...", ".)")
     )
-    for text in (marked, "See www.example.org/a?b=1, or x@example.org.", *SAMPLE):
+    special = sorted(it for it in tokenizer.rules if not it.isspace())
+    random = Random(1)
+    parts = [*random.sample(special, 200), *random.sample(special[:120], 100), *"():;.-/'8o  " * 20]
+    mixed = ["".join(random.choices(parts, k=6)) for _ in range(1000)]
+    stopped = " ".join(f"{word}{mark}" for word in (*special[::3], "7", "1990") for mark in " .,?")
+    for text in (
+        marked,
+        stopped,
+        "so (it): (a) great:) )",
+        *mixed,
+        "See www.example.org/a?b=1, or x@example.org.",
+        *SAMPLE,
+    ):
         if not re.search(r"\w\(\w\w", text):  # where ours alone parts a bracket from its word
-            assert token_spans(text) == [[it.idx, len(it)] for it in tokenizer(text)], text
+            spacys = [it.text for it in tokenizer(text) if not it.is_space]
+            assert list(tokens.tokens(text)) == spacys, text
+
+
+def test_spacy_is_asked_only_about_what_is_new_and_not_plain(monkeypatch):
+    asked, tokenizer = [], tokens._tokenizer()
+    monkeypatch.setattr(tokens, "_tokenizer", lambda: lambda it: asked.append(it) or tokenizer(it))
+    assert len(list(tokens.tokens("Wexo's mill, then Wexo's forge, sold in 1990."))) == 13
+    assert asked in ([], ["Wexo's"])
+
+
+def test_the_sieve_passes_over_no_pattern_that_gives_a_claim(monkeypatch):
+    pack = """name = "lifts"
+        [predicates.lift]
+        subject = "org"
+        values = { broken = ["out of order"], working = ["in use"] }
+        rules.runs.clauses = ["{subject} have lift {value}"]
+        rules.seen.only_with = ["reportedly", "saw"]
+        rules.seen.clauses = ["{subject} (keep|see) lift {value}"]"""
+    own = [
+        f"Tarn Ltd {verb} the lift {state}."
+        for verb in ("has", "keeps", "reportedly keeps", "saw")
+        for state in ("out of order", "out of town", "in use")
+    ]
+    texts = [*own, "Ana Roe is originally from Cork.", "Account 4471 is on hold.", *TEXTS[::60]]
+    sifted = [drafts(text, (pack,)) for text in texts]
+    assert sum(map(bool, sifted[: len(own)])) == 6
+    monkeypatch.setattr(Sieve, "_met_by", lambda sieve, _: sieve.shapes)
+    assert [drafts(text, (pack,)) for text in texts] == sifted
+
+
+def test_the_quick_tests_of_talk_skip_no_finding(monkeypatch):
+    gated = list(map(drafts, TURNS[::10]))
+    assert sum(map(bool, gated)) > 50
+    monkeypatch.setattr(utterances.Utterance, "may_have", lambda *_: True)
+    monkeypatch.setattr(clauses, "_UNSTATED", "*|.")
+    monkeypatch.setattr(contacts, "_ANY_HINT", [""])
+    monkeypatch.setattr(labels, "_LABELLING", Everything())
+    monkeypatch.setattr(proper_names, "_OPENING_A_PLACE", Everything())
+    assert list(map(drafts, TURNS[::10])) == gated
+
+
+def test_the_quick_tests_of_names_and_titles_skip_none(monkeypatch):
+    gated, checked = list(map(drafts, SAMPLE[::3])), []
+
+    def title_starts(units):
+        checked.extend(starts := [at for at in range(len(units)) if titles.title(units, at)])
+        assert titles.title_starts(units) == starts
+        return starts
+
+    monkeypatch.setattr("claimledger.extract.grammar.patterns.sieve.title_starts", title_starts)
+    monkeypatch.setattr(chunker, "_may_be_named", bool)
+    monkeypatch.setattr(names, "_may_open_demonym", bool)
+    assert list(map(drafts, SAMPLE[::3])) == gated
+    assert len(checked) > 20
+
+
+def test_a_turn_leaves_nothing_for_the_collector():
+    drafts(turn := "Hey Mel! I live in Leeds. What did the kids think?")
+    gc.collect(0)
+    with lazy.loading():
+        drafts(turn)
+        assert gc.collect(0) == 0
 
 
 def test_a_lone_line_is_what_the_parser_makes_of_it():

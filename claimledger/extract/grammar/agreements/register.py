@@ -329,7 +329,8 @@ def _spelt(name: str) -> str:
 
 def _deal_in(title: str | None) -> str | None:
     """The name in a source's title, if that is of a deal: "Re: Tarn term loan"."""
-    name = title_name(title) or ""
+    if not (name := title_name(title)):
+        return None
     is_deal = not words("deals").isdisjoint(re.findall(r"\w+", name.lower()))
     return name if is_deal and not _GENERIC.issuperset(name.lower().split()) else None
 

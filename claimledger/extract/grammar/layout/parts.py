@@ -37,6 +37,9 @@ class Parts:
         )
         self._waiting = deque(sorted(placed, key=lambda part: part.start))
 
+    def __len__(self) -> int:
+        return len(self._waiting)
+
     def up_to(self, offset: int) -> Iterator[Found]:
         """Read the parts that start at or before an offset."""
         while self._waiting and self._waiting[0].start <= offset:

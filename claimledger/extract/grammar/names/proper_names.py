@@ -62,6 +62,7 @@ _PARTICLES = words("particles")
 _LINKS = _PARTICLES | {"of", "for", "the", "and", "at"}
 _DEMONYMS = words("demonyms")
 _OWN_ADJECTIVES = frozenset(["us", "u.s.", "uk", "united states", "new zealand", "hong kong"])
+_OPENING_A_DEMONYM = frozenset(it.split()[0] for it in _DEMONYMS | _OWN_ADJECTIVES)
 # In capitals, but only the label of what follows.
 _TAGS = frozenset(["ID", "DOB", "LEI", "IBAN", "VAT", "EX", "TODO", "NB"])
 
@@ -277,6 +278,8 @@ def demonym_length(texts: Sequence[str], start: int, name: int) -> int:
 
     It is 1 for "Dutch" in "Dutch Ana Roe". `name` is the length in tokens of the name found there.
     """
+    if not _may_open_demonym(texts[start]):
+        return 0
     lower = [text.lower() for text in texts[start : start + max(name, 2)]]
     following = " ".join(texts[start + name : start + name + 1]).lower()
     if " ".join(lower[:name]) in _OWN_ADJECTIVES and (following in PEOPLE or following in _TITLES):
@@ -292,6 +295,12 @@ def demonym_length(texts: Sequence[str], start: int, name: int) -> int:
     is_apart |= after in words("party_names") or after in PEOPLE or after in words("persuasions")
     is_person = len(rest) > 1 and rest[0] in GIVEN and read_name(" ".join(lower))[0] >= PERSON
     return length if is_apart or is_person else 0
+
+
+@by_word
+def _may_open_demonym(text: str) -> bool:
+    word = text.lower()
+    return word in _OPENING_A_DEMONYM or word.rpartition("-")[2] in _DEMONYMS
 
 
 def _before_title(run: list[str], is_first: bool) -> int:

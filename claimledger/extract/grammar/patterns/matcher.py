@@ -105,7 +105,7 @@ def readings(
     """
     units = clauses.units
     found = matches(sieve, units, is_lax)
-    if COMPOSITE.isdisjoint([unit.symbol for unit in units]):
+    if units.lacks(COMPOSITE):
         yield clauses, list(found)
         return
     yield (

@@ -25,7 +25,7 @@ from claimledger.extract.grammar.patterns.parser import (
 )
 from claimledger.extract.grammar.patterns.signs import Roles, Signs
 from claimledger.extract.grammar.syntax.chains import Voice
-from claimledger.extract.kinds import ANY, ORG, PERSON, PLACE, Kinds
+from claimledger.extract.kinds import AGREEMENT, ANY, ORG, PERSON, PLACE, Kinds
 from claimledger.extract.rules import constructions
 from claimledger.extract.rules.pack import Pack, PackedPredicate, Rule
 
@@ -59,12 +59,16 @@ class Shape(msgspec.Struct, frozen=True, eq=False, dict=True):
 
     def needs(self) -> list[Signs]:
         """Sets of words or symbols. To match, a sentence must contain an item from each set."""
-        return signs.needs(self.body, self.roles)
+        found, nearby = signs.needs(self.body, self.roles), frozenset(self.rule.only_with)
+        # An agreement's `only_with` has patterns, and not words.
+        is_worded = nearby and self.roles.subject_kinds != AGREEMENT and "<" not in "".join(nearby)
+        return [*found, nearby] if is_worded else found
 
     @cached_property
     def needed_words(self) -> list[Signs]:
         """The `needs` that only a unit within the match can meet, and so none before its start."""
-        return [each for each in dict.fromkeys(self.needs()) if not signs.has_name(each)]
+        inner = signs.needs(self.body, self.roles)
+        return [each for each in dict.fromkeys(inner) if not signs.has_name(each)]
 
     @cached_property
     def first(self) -> Signs | None:

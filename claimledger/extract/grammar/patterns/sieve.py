@@ -1,7 +1,7 @@
 """Which patterns are worth trying on a sentence, and where. Nearly all are ruled out at once."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, reduce
 from operator import or_
 
@@ -27,6 +27,18 @@ def _signs(kinds: Kinds | None, is_lax: bool) -> tuple[str, ...]:
     return (NAME, *{known_as(wanted) for wanted in NAMED.values() if passes(wanted)})
 
 
+class _Bits(dict[str, int]):
+    """For each sign, the bits of all the sets that have it."""
+
+    def __init__(self, bits: Mapping[Signs, int]) -> None:
+        for signs, own in bits.items():
+            for sign in signs:
+                self[sign] = self[sign] | own if sign in self else own
+
+    def of(self, signs: Iterable[str]) -> int:
+        return reduce(or_, filter(None, map(self.get, signs)), 0)
+
+
 class Sieve:
     """An index of patterns by the words that they need.
 
@@ -39,18 +51,14 @@ class Sieve:
         self.shapes = shapes
         self._needed: list[int] = []
         bits: dict[Signs, int] = {}
-        cued: dict[Signs, int] = defaultdict(int)
+        rarest: dict[Signs, int] = defaultdict(int)
+        next_rarest: dict[Signs, int] = defaultdict(int)
         for order, shape in enumerate(shapes):
             needs = sorted(dict.fromkeys(shape.needs()), key=frequency)
-            self._needed.append(sum(1 << bits.setdefault(each, len(bits)) for each in needs))
-            cued[needs[0]] |= 1 << order
-            cued[needs[:2][-1]] |= 1 << (len(shapes) + order)
-        # For each sign: the bits of the rarest sets, those of the next rarest, and the sets' own.
-        self._bits: dict[str, int] = {}
-        for signs, bit in bits.items():
-            own = cued[signs] | 1 << (2 * len(shapes) + bit)
-            for sign in signs:
-                self._bits[sign] = self._bits[sign] | own if sign in self._bits else own
+            self._needed.append(sum([bits.setdefault(each, 1 << len(bits)) for each in needs]))
+            rarest[needs[0]] |= 1 << order
+            next_rarest[needs[:2][-1]] |= 1 << order
+        self._sets, self._rarest, self._next_rarest = map(_Bits, (bits, rarest, next_rarest))
 
     def candidates(self, units: Units, is_lax: bool) -> Iterator[tuple[Shape, list[int]]]:
         """The patterns that could match, in the packs' order, each with its possible starts.
@@ -59,24 +67,33 @@ class Sieve:
         be.
         """
         places = _places(units, is_lax)
-        if TITLE in self._bits and (titles := title_starts(units)):
+        if TITLE in self._sets and (titles := title_starts(units)):
             places[TITLE] = sum(1 << index for index in titles)
+        shapes = self._met_by(places)
+        if not shapes:
+            return
         present = frozenset(places)
+        # Many patterns share a set.
+        known: dict[Signs, int] = {}
 
         def where(signs: Signs) -> int:
-            return reduce(or_, map(places.__getitem__, signs & present), 0)
+            if (bits := known.get(signs)) is None:
+                bits = known[signs] = reduce(or_, map(places.__getitem__, signs & present), 0)
+            return bits
 
-        for shape in self._met_by(present):
+        for shape in shapes:
             starts = (1 << len(units)) - 1 if shape.first is None else where(shape.first)
             for need in shape.needed_words if starts.bit_count() > _FEW else ():
                 starts &= (1 << where(need).bit_length()) - 1
             if starts:
                 yield shape, _indexes(starts)
 
-    def _met_by(self, present: Signs) -> list[Shape]:
+    def _met_by(self, present: Iterable[str]) -> list[Shape]:
         """The patterns of which each need has one of these signs."""
-        found, count = reduce(or_, filter(None, map(self._bits.get, present)), 0), len(self.shapes)
-        cued, missing = found & (found >> count) & ((1 << count) - 1), ~(found >> 2 * count)
+        cued = self._rarest.of(present)
+        if not (cued := cued and cued & self._next_rarest.of(present)):
+            return []
+        missing = ~self._sets.of(present)
         return [self.shapes[it] for it in _indexes(cued) if not self._needed[it] & missing]
 
 

@@ -79,10 +79,19 @@ def needs(node: Node, roles: Roles) -> list[Signs]:
     if isinstance(node, Choice):
         return [] if EMPTY in node.children else _needs_of_any(node, roles)
     if isinstance(node, PatternSlot):
+        if node.name == "value" and roles.values is not None:
+            return [_signs_in(node, roles), _endings(roles.values)]
         return [signs] if (signs := _signs_in(node, roles)) else []
     if isinstance(node, Phrases):
         return [frozenset(phrase[end] for phrase in node.listed) for end in (0, -1)]
     return [BE_FORMS] if node == BE else []
+
+
+@lru_cache(maxsize=256)
+def _endings(spellings: frozenset[str]) -> Signs:
+    """What the last unit of one of these spellings may be. "On hold" needs more than its "on"."""
+    split = [each.split(" ") for each in spellings]
+    return frozenset(" ".join(parts[start:]) for parts in split for start in range(len(parts)))
 
 
 @lru_cache(maxsize=4096)

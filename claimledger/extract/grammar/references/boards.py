@@ -11,6 +11,8 @@ _LONGEST_COMMITTEE = 8
 
 def with_owners(units: Units) -> Units:
     """The units, with an owner and "'s" of no width before each board that names none."""
+    if units.lacks({"board"}):
+        return units
     owned = Units()
     for index, unit in enumerate(units):
         if unit.symbol == "board" and unit.has_article and _lacks_owner(units, index):

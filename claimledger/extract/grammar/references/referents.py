@@ -99,6 +99,8 @@ class Referents:
         units, subject_at = clauses.units, clauses.subject
         subject = None if subject_at is None else units[subject_at]
         for index, unit in enumerate(units):
+            if not (unit.text or unit.anaphor or unit.aside or unit.symbol == ":"):
+                continue
             if unit.symbol == NAME and unit.text:
                 self._name(units, index)
             elif unit.symbol == ADDRESS and unit.anaphor:

@@ -14,6 +14,7 @@ _SITE = regex(r"[a-z-]+\.com")
 _LONGEST = 100
 _MOST_WORDS = 7
 _LINKS = words("particles") | {"of", "and", "for", "the", "&"}
+_UNTELLING = _LINKS.union(words("firm_words"), LEGAL_FORMS)
 # A title with one of these names the document, and not its subject.
 _PAPERS = frozenset(
     """agenda analysis announcement chapter checklist copy document draft email exhibit faq file
@@ -29,7 +30,9 @@ def title_name(title: str | None) -> str | None:
 
     None if that is empty, or too long to be a name.
     """
-    bare = _REPLY_MARKS.sub("", title or "")
+    if not title:
+        return None
+    bare = _REPLY_MARKS.sub("", title)
     name = " ".join(re.sub(r"\s*\([^()]*\)\s*$", "", bare).split())
     return name if name and len(name) < _LONGEST else None
 
@@ -37,7 +40,7 @@ def title_name(title: str | None) -> str | None:
 def telling_words(name: str) -> set[str]:
     """The words of a name that set it apart from others, unlike "of", "Inc." or "Group"."""
     parts = {part.strip(".,") for part in name.lower().split()}
-    return parts - _LINKS - words("firm_words") - set(LEGAL_FORMS) or parts
+    return parts - _UNTELLING or parts
 
 
 def organisation_in(title: str | None) -> str | None:

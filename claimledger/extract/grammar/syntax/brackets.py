@@ -10,6 +10,7 @@ from claimledger.extract.grammar.syntax.phrases import PREPOSITIONS, fold, is_op
 from claimledger.extract.grammar.syntax.units import NAME, NATIONALITY, NOTHING, Unit, Units
 from claimledger.extract.kinds import PERSON
 
+_BRACKETS = frozenset("()[]")
 _LAST_LATIN = "\u024f"
 _PEERS = ("baronet", "baron", "viscount", "earl")
 
@@ -19,6 +20,8 @@ def set_aside(flat: list[Unit]) -> Units:
 
     Brackets that open a sentence, or never close, stay.
     """
+    if (whole := Units(flat)).lacks(_BRACKETS):
+        return whole
     kept = Units()
     opened: list[int] = []
     for unit in flat:
@@ -45,9 +48,11 @@ def stretches(clauses: Clauses) -> Iterator[Clauses]:
     into several runs.
     """
     for index, unit in enumerate(clauses.units):
-        if unit.aside and unit.when and unit.aside[0].start < unit.end:  # "until her death in 2007"
+        if not unit.aside:
+            continue
+        if unit.when and unit.aside[0].start < unit.end:  # "until her death in 2007"
             yield Clauses(Units(unit.aside))
-        elif unit.aside and (unit.symbol == NAME or _describes_subject(clauses, index)):
+        elif unit.symbol == NAME or _describes_subject(clauses, index):
             index = _host(clauses, index)
             host = replace(clauses.units[index], aside=None, lead=0)
             # With its verb, the rules can tell a life from a term of office.

@@ -76,6 +76,7 @@ _AFTER_A_HYPHEN = regex(r"(?<=\w-)\s+")
 _DEATH = regex(r"\b(his|her) (?:\w+ )?(death) (?=(?:in|on) )")
 _PLACES = words("countries", "cities") - words("common_words")
 _UNUSUAL = _SPECIAL | _PLACES | {"any"}
+_NAMED_IN_LOWER = _PLACES | {"account"}
 _NO_NAMES = _SPECIAL - {"account"} | {"C.E.O.", "C.F.O.", "C.O.O.", "C.T.O."}
 _STOPS = frozenset(",.;:()")
 _DROPPED_TITLES = frozenset("sir dame dr doctor prof professor rev reverend".split())
@@ -97,12 +98,15 @@ class Chunker:
         self._lowered = frozenset(_LOWER_CASE_WORD.findall(text))
         self._text = text
         self._plain = plain
-        self._defined = frozenset(_DEFINED_ROLE.findall(text))
         self._denominations = Denominations(text)
         self._learnt: list[re.Pattern[str]] = []
         self._known: dict[str, list[str]] = {}
         for name in sorted(known, key=len, reverse=True):
             self._known.setdefault(name.split()[0], []).append(name)
+
+    @cached_property
+    def _defined(self) -> frozenset[str]:
+        return frozenset(_DEFINED_ROLE.findall(self._text))
 
     @cached_property
     def _proper(self) -> frozenset[str]:
@@ -127,14 +131,15 @@ class Chunker:
         sentence = sentence if texts is sentence.texts else sentence._replace(texts=texts)
         starts, ends = sentence.starts, sentence.ends
         index, has_article = int(opens_with_heading(texts)), False
+        plain = list(map(_plain_word, texts))
         while index < len(texts):
-            text = texts[index]
             is_fixed = fixed and ends[index] > fixed[-1].start
-            if not is_fixed and (word := _plain_word(text)):
-                flat.append(Unit(word, word, starts[index], ends[index]))
-                flat[-1].has_article, has_article = has_article, False
+            if not is_fixed and (word := plain[index]):
+                flat.append(unit := Unit(word, word, starts[index], ends[index]))
+                unit.has_article, has_article = has_article, False
                 index += 1
                 continue
+            text = texts[index]
             word, count = text.lower(), len(flat)
             if is_fixed:
                 flat.append(fixed.pop())
@@ -164,10 +169,8 @@ class Chunker:
         """
         text, offset = sentence.text, sentence.start
         found = list(self._learnt_names(sentence)) if self._learnt else []
-        found += [
-            Unit(ADDRESS, "", offset + start, offset + end, text[start:end], town)
-            for start, end, town in addresses(text)
-        ]
+        for start, end, town in addresses(text):
+            found.append(Unit(ADDRESS, "", offset + start, offset + end, text[start:end], town))
         for start, end, kind, written in literals(text, with_rough=True):
             value: str | None = written
             if kind.endswith("money"):
@@ -178,23 +181,13 @@ class Chunker:
             found.append(Unit(symbol, "", offset + start, offset + end, value))
         # The "yesterday" of a quoted reply is not that of the source.
         calendar = self._undated if sentence.is_reply else self._calendar
-        found += [
-            Unit(
-                DATE,
-                "",
-                offset + when.start,
-                offset + when.end,
-                when=when,
-                aside=_death_in(text, offset, when),
-            )
-            for when in calendar.dates(text)
-            if not _AFTER_NO_DATE.match(text, when.end)
-        ]
-        found += [
-            Unit(symbol, "", offset + each.start, offset + each.end, each.text)
-            for symbol, find in ((DURATION, durations), (TIME, clock_times))
-            for each in find(text)
-        ]
+        for when in calendar.dates(text):
+            if not _AFTER_NO_DATE.match(text, when.end):
+                found.append(Unit(DATE, "", offset + when.start, offset + when.end, when=when))
+                found[-1].aside = _death_in(text, offset, when)
+        for symbol, find in ((DURATION, durations), (TIME, clock_times)):
+            for start, end, written in find(text):
+                found.append(Unit(symbol, "", offset + start, offset + end, written))
         if len(found) < 2:
             return found
         kept: list[Unit] = []
@@ -221,25 +214,12 @@ class Chunker:
 
     def _add(self, flat: list[Unit], sentence: Sentence, index: int, stop: int) -> int:
         """Append to `flat` any units that start at token `index`. Returns the tokens consumed."""
-        start, end = sentence.starts[index], sentence.ends[index]
-        word = sentence.texts[index].lower()
-        before = flat[-1].symbol if flat else ""
-        if is_honour(sentence.texts[index]) and _drops_comma(flat):
-            return 1
-        if length := style_length(sentence.texts, index):
+        text, before = sentence.texts[index], flat[-1].symbol if flat else ""
+        may_be_named = _may_be_named(text) or text in self._known
+        if may_be_named and (length := self._add_name(flat, sentence, index, stop)):
             return length
-        symbol, length = NAME, 0
-        if sentence.texts[index] not in _NO_NAMES:
-            symbol, length = self._name_at(sentence, sentence.texts[:stop], index, before)
-        if length:
-            end = sentence.ends[index + length - 1]
-            if sentence.texts[index].startswith("ex-"):  # "ex-Norvane engineers"
-                flat.append(Unit("ex", "ex", start, start + len("ex")))
-                start += len("ex-")
-            name = _tidy(sentence.between(start, end), ends_sentence=end == sentence.ends[-1])
-            flat.append(Unit(symbol, name.lower(), start, end, name))
-            return length
-        following = [text.lower() for text in sentence.texts[index + 1 : index + 3]]
+        word, start, end = text.lower(), sentence.starts[index], sentence.ends[index]
+        following = list(map(str.lower, sentence.texts[index + 1 : index + 3]))
         is_determiner = word in ("the", "this") and index + 1 < stop
         if is_determiner and _opens_anaphor(sentence.texts, index, following, before):
             flat.append(
@@ -256,6 +236,25 @@ class Chunker:
             word = _respelt(word, flat[-1].anaphor if flat else None, following)
             flat.append(Unit(word, word, start, end))
         return 1
+
+    def _add_name(self, flat: list[Unit], sentence: Sentence, index: int, stop: int) -> int:
+        """`_add` for a name, or for the letters or style that go with one. 0 if there is none."""
+        texts = sentence.texts
+        if is_honour(texts[index]) and _drops_comma(flat):
+            return 1
+        if (length := style_length(texts, index)) or texts[index] in _NO_NAMES:
+            return length
+        symbol, length = self._name_at(
+            sentence, texts[:stop], index, flat[-1].symbol if flat else ""
+        )
+        if length:
+            start, end = sentence.starts[index], sentence.ends[index + length - 1]
+            if texts[index].startswith("ex-"):  # "ex-Norvane engineers"
+                flat.append(Unit("ex", "ex", start, start + len("ex")))
+                start += len("ex-")
+            name = _tidy(sentence.between(start, end), ends_sentence=end == sentence.ends[-1])
+            flat.append(Unit(symbol, name.lower(), start, end, name))
+        return length
 
     def _name_at(
         self, sentence: Sentence, texts: list[str], index: int, before: str
@@ -294,8 +293,7 @@ class Chunker:
             )
             return NATIONALITY, 0 if is_language else nationality
         is_plain = " ".join(texts[index : index + length]).lower() in self._plain
-        is_plain &= not (length == 1 and text in self._defined)
-        return NAME, 0 if is_plain else length
+        return NAME, 0 if is_plain and not (length == 1 and text in self._defined) else length
 
 
 @by_word
@@ -303,6 +301,12 @@ def _plain_word(text: str) -> str:
     """The word of a token that is a unit by itself wherever it stands, or else ""."""
     is_plain = text in _STOPS or (text == text.lower() and text.isalpha() and text not in _UNUSUAL)
     return _RESPELT.get(text, text) if is_plain else ""
+
+
+@by_word
+def _may_be_named(text: str) -> bool:
+    """Whether `_add_name` can take a token that opens no known name."""
+    return text != text.lower() or text[0].isupper() or text[0].isdigit() or text in _NAMED_IN_LOWER
 
 
 def in_words(sentence: Sentence, units: Units) -> Units:

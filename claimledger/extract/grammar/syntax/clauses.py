@@ -47,16 +47,15 @@ class Clauses:
     def __init__(self, units: Units) -> None:
         self.units = units
         self.all: list[Clause] = []
-        index = 0
-        while index < len(units):
-            clause = self._at(index) if self._may_open(index) else None
-            if clause:
-                before = units.symbol(index - 1)
+        before, end = "", 0
+        for index, unit in enumerate(units):
+            # No other unit can open a clause.
+            is_placed = before in _BEFORE_A_CLAUSE or unit.symbol == NAME
+            if is_placed and index >= end and self._may_open(index) and (clause := self._at(index)):
                 is_subordinate = before in _FRONTING or before in ("which", "whom")
                 self.all.append(clause._replace(is_subordinate=True) if is_subordinate else clause)
-                index = clause.end
-            else:
-                index += 1
+                end = clause.end
+            before = unit.symbol
         mains = [clause for clause in self.all if not clause.is_subordinate] or self.all
         self.main = mains[0] if mains else None
 
@@ -138,10 +137,12 @@ class Clauses:
     def _is_with_family(self, index: int) -> bool:
         """Whether "and her family" is at `index`, with no figure in the sentence to share."""
         units = self.units
-        joint, pronoun, _, noun = (units.at(index + step) for step in range(4))
-        is_family = joint.symbol == "and" and pronoun.word in ("his", "her")
-        is_family &= noun.symbol in ("family", "wife", "husband")
-        return is_family and _FIGURES.isdisjoint(unit.symbol for unit in units)
+        return (
+            units.symbol(index) == "and"
+            and units.at(index + 1).word in ("his", "her")
+            and units.symbol(index + 3) in ("family", "wife", "husband")
+            and units.lacks(_FIGURES)
+        )
 
     def _coordinated(self, head: int) -> tuple[int, ...]:
         units, names = self.units, [head]

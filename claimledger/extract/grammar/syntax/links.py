@@ -41,8 +41,11 @@ class Linker:
     def __init__(self, clauses: Clauses, voice: Voice, kinds: Kinds, *, is_strict: bool) -> None:
         self._clauses, self._units = clauses, clauses.units
         self._voice: Voice = voice
-        self._is_strict = is_strict
-        self._apposition = Apposition(clauses, voice, kinds, self._finite)
+        self._kinds, self._is_strict = kinds, is_strict
+
+    @property
+    def _apposition(self) -> Apposition:
+        return Apposition(self._clauses, self._voice, self._kinds, self._finite)
 
     def link(self, at: int) -> Link | None:
         """The subject and auxiliaries of the match at `at`, or None if the subject is unclear.

@@ -65,7 +65,7 @@ def fold(units: Units) -> Units:
     while index < len(units):
         unit = units[index]
         index += 1
-        if unit.symbol not in (NAME, '"') and not unit.symbol.endswith("-born"):
+        if not _may_fold(unit.symbol):
             folded.append(unit)
             continue
         if unit.symbol == '"' and units.symbol(index) == NAME and units.symbol(index + 1) == '"':
@@ -91,6 +91,11 @@ def fold(units: Units) -> Units:
         if unit.symbol == NAME:
             unit.lead = _lead(folded, len(folded) - 1)
     return folded
+
+
+@by_word
+def _may_fold(symbol: str) -> bool:
+    return symbol in (NAME, '"') or symbol.endswith("-born")
 
 
 def _plain_words(name: Unit) -> list[Unit]:
@@ -227,10 +232,11 @@ def _is_firm_of(units: Units, head: int) -> bool:
 
 def head_of(units: Units, start: int) -> int | None:
     """The index of the name in the phrase that begins at `start`, if it has one."""
-    for index in range(min(start + _LONGEST_DESCRIPTION, len(units) - 1), start, -1):
-        if units[index].symbol == NAME and units[index].lead <= start:
-            return index
-    return start if units.symbol(start) == NAME else None
+    head = start if units.symbol(start) == NAME else None
+    for index, unit in enumerate(units[start + 1 : start + 1 + _LONGEST_DESCRIPTION], start + 1):
+        if unit.symbol == NAME and unit.lead <= start:
+            head = index
+    return head
 
 
 def is_whole(units: Units, head: int) -> bool:

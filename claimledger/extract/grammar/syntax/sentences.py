@@ -10,7 +10,7 @@ from claimledger.english.lexicon import words
 from claimledger.extract.grammar.enumerators import ENUMERATOR
 from claimledger.extract.grammar.syntax.markdown import Kind, Line, lines_of
 from claimledger.extract.grammar.syntax.stops import ends_sentence, keeps_stop
-from claimledger.extract.grammar.syntax.tokens import token_spans
+from claimledger.extract.grammar.syntax.tokens import tokens
 from claimledger.extract.grammar.syntax.wrapping import PAGE_NUMBER, Wrapping
 from claimledger.extract.grammar.unsaid import without_unsaid
 from claimledger.extract.grammar.unsaid.boxes import without_ticks
@@ -47,8 +47,6 @@ QUOTED = regex(r'"[^"]*"|“[^”]*”?|\'(?<!\w.)(?=I\b|My\b).*')
 _FORWARDED = regex(
     r"[- ]*(?:begin )?(?:original|forwarded) message[-: ]*$|On .{6,200} wrote: *$", re.IGNORECASE
 )
-# The tokenizer is given a long block in pieces, which keeps its time and memory in proportion.
-_PIECE = regex(r".{1,20000}(?:\s|$)|.{1,20000}", re.DOTALL)
 _LETTER_OR_DIGIT = regex(r"[^\W_]")
 # Justified text has up to three spaces between its words.
 _COLUMN_GAP = Hinted(r"(?<=\S)(?: {0,3}\t|[ \xa0]{4})[ \t\xa0]*+", hints=["\t", "    ", "\xa0"])
@@ -286,22 +284,18 @@ def _tokens(block: str, offset: int) -> tuple[list[str], list[int], list[int]]:
     texts: list[str] = []
     starts: list[int] = []
     ends: list[int] = []
-    for piece in _PIECE.finditer(block):
-        base = piece.start()
-        for start, length in token_spans(piece[0]):
-            start += base
-            text = block[start : start + length]
-            if text.isspace():
-                continue
-            begin = offset + start
-            if text == "d" and texts[-1:] == ["we"] and ends[-1] == begin:  # spaCy sees "we'd"
+    end, previous = 0, " "
+    for text in tokens(block):
+        start = block.find(text, end)
+        begin, end = offset + start, start + len(text)
+        if text == "d" and previous == "we" and ends[-1] == begin:  # spaCy sees "we'd"
+            text, begin, _ = texts.pop() + text, starts.pop(), ends.pop()
+        elif texts and (text == "." or previous[-1] in "-."):
+            for _ in range(min(_parted(previous, text, block, start), len(texts))):
                 text, begin, _ = texts.pop() + text, starts.pop(), ends.pop()
-            elif texts and (text == "." or texts[-1][-1] in "-."):
-                for _ in range(min(_parted(texts[-1], text, block, start), len(texts))):
-                    text, begin, _ = texts.pop() + text, starts.pop(), ends.pop()
-            texts.append(text)
-            starts.append(begin)
-            ends.append(offset + start + length)
+        texts.append(previous := text)
+        starts.append(begin)
+        ends.append(offset + end)
     return texts, starts, ends
 
 

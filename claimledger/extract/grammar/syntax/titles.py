@@ -56,7 +56,14 @@ def title_starts(units: Units) -> list[int]:
     heads = [index for index, unit in enumerate(units) if _may_end_title(unit.word)]
     if not heads:
         return heads
-    near = {start for head in heads for start in range(max(0, head - _LONGEST + 1), head + 1)}
+    near = set(heads)
+    for head in heads:
+        start = head - 1
+        while start > head - _LONGEST and (
+            _is_modifier(units, start) or _joins_fields(units, start)
+        ):
+            near.add(start)
+            start -= 1
     return [start for start in sorted(near) if title(units, start)]
 
 

@@ -1,8 +1,9 @@
-"""spaCy's English tokenizer, set up to start and run quickly. It gives the same tokens."""
+"""spaCy's English tokens, found once for each word: most of any text has been seen before."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
+from itertools import chain
 from string import ascii_letters
 from typing import Any
 
@@ -16,12 +17,24 @@ from claimledger.english.memo import by_word
 from claimledger.extract.regexes import regex
 
 _BRACKET = regex(r"(?<=\w)\((?=\w\w)")  # with no space before it
+# What stands between spaces. spaCy looks across a space for its special cases, such as ": (",
+# so marks and lone letters are kept together.
+_PIECE = regex(r"\S{1,20000}(?:(?<![^\W_]{2}) (?![^\W_]{2})\S{1,200}(?!\S)){0,64}")
+# Unless it is a special case, spaCy splits nothing from such a word but the mark.
+_PLAIN = regex(r"([A-Za-z]*[a-z]|[0-9]+)([.,!?]?)")
 
 
-def token_spans(text: str) -> list[list[int]]:
-    """The offset and length of each token, white space included."""
-    spans: list[list[int]] = _tokenizer()(text).to_array(["IDX", "LENGTH"]).tolist()
-    return spans
+def tokens(text: str) -> Iterator[str]:
+    """The tokens of a text, without its white space."""
+    return chain.from_iterable(map(_tokens_of, _PIECE.findall(text)))
+
+
+@by_word
+def _tokens_of(piece: str) -> tuple[str, ...]:
+    special = English.Defaults.tokenizer_exceptions
+    if (plain := _PLAIN.fullmatch(piece)) and piece not in special and plain[1] not in special:
+        return plain.groups() if plain[2] else (piece,)
+    return tuple(token.text for token in _tokenizer()(piece))
 
 
 @cache
@@ -41,7 +54,7 @@ def _tokenizer() -> Any:
     def infixes_in(word: str) -> tuple[re.Match[str], ...]:
         return tuple(_BRACKET.finditer(word)) or tuple(infixes(word))
 
-    tokenizer: Any = Tokenizer(
+    return Tokenizer(
         Vocab(),
         english.tokenizer_exceptions,
         prefix_search=prefix,
@@ -49,15 +62,11 @@ def _tokenizer() -> Any:
         infix_finditer=_unless_plain(infixes_in, ()),
         url_match=lambda word: "." in word and english.url_match(word),
     )
-    # The default is smaller than the vocabulary of one long document, and is never refreshed.
-    tokenizer.max_cache_size = 200_000
-    return tokenizer
 
 
 def _unless_plain(search: Callable[[str], object], nothing: object) -> Callable[[str], object]:
     """`search`, made to remember, and to give `nothing` at once for a word of ASCII letters.
 
-    Letters alone have no affix, and spaCy's patterns are slow to find that out. Its own cache takes
-    no more words from a text once it has met a special case, such as "'s".
+    Letters alone have no affix, and spaCy's patterns are slow to find that out.
     """
     return by_word(lambda word: nothing if word.isascii() and word.isalpha() else search(word))

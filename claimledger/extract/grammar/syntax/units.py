@@ -3,6 +3,9 @@
 Also `Referent`, and the two exceptions that reject a match.
 """
 
+from collections.abc import Set
+from operator import attrgetter
+
 import msgspec
 
 from claimledger.extract.grammar.dates import When
@@ -70,6 +73,7 @@ class Unit(msgspec.Struct):
 
 
 NOTHING = Unit("", "", 0, 0)
+_SYMBOL = attrgetter("symbol")
 
 
 class Units(list[Unit]):
@@ -78,10 +82,20 @@ class Units(list[Unit]):
     """
 
     def at(self, index: int) -> Unit:
-        return self[index] if 0 <= index < len(self) else NOTHING
+        try:
+            return self[index] if index >= 0 else NOTHING
+        except IndexError:
+            return NOTHING
 
     def symbol(self, index: int) -> str:
-        return self[index].symbol if 0 <= index < len(self) else ""
+        try:
+            return self[index].symbol if index >= 0 else ""
+        except IndexError:
+            return ""
+
+    def lacks(self, symbols: Set[str]) -> bool:
+        """Whether no unit has any of these symbols. It is far quicker than a loop."""
+        return symbols.isdisjoint(map(_SYMBOL, self))
 
 
 class Dropped(Exception):

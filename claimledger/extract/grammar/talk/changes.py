@@ -194,9 +194,8 @@ _REACH = 8
 def may_tell_of_change(setting: Setting) -> bool:
     """A quick test, which most turns fail."""
     hints = words("change_words", "change_hints")
-    said = [it.said for it in setting.turn]
     return bool(setting.asked) or any(
-        not hints.isdisjoint(it.words) or it.has("as of") for it in said
+        not said.lacks(hints) or said.has("as of") for said, _ in setting.turn
     )
 
 

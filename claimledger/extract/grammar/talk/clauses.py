@@ -28,6 +28,7 @@ _HARMLESS = (
 )
 _INVERTING = words("question_verbs") - {"is", "was"}
 _SARCASM = "[oh] (sure|yes right|right) , and i"
+_UNSTATED = f"?|{_OPENS_QUESTION}|{_SARCASM}"
 _PLAIN_VERBS = {
     "are": "am",
     "taking": "take",
@@ -56,6 +57,8 @@ _CLIPPED = (
     "|changed (banks|jobs|numbers)|(do not|no longer)"
     " (live|work|have)|not (in|at|with|allergic))"
 )
+_HABIT = "(mostly|mainly) (write|use|code)"
+_OPENS_CLAUSE = f"i|we|{_CLIPPED}|{_HABIT}"
 _SHARED = frozenset(
     """am was have had take use need earn make get receive claim work live speak own drive run rent
     wear play write code suffer study owe pay care look do moved relocated quit resigned retired
@@ -96,10 +99,12 @@ class Heard(NamedTuple):
 
 def moods(said: Utterance) -> list[Mood]:
     """The mood of each word."""
+    supposing, fillers = words("supposing_words"), words("interjections")
+    if said.lacks(supposing) and not said.has(_UNSTATED):
+        return ["stated"] * len(said)
     found: list[Mood] = []
     mood: Mood = "stated"
     opening, harmless, is_conditional = 0, 0, False
-    supposing, fillers = words("supposing_words"), words("interjections")
     for index, word in enumerate(said.words):
         if word in _BREAKS or (word in _REASONS and mood == "asked"):
             if word == "?" and mood == "stated" and not said.has("and", opening, index):
@@ -135,6 +140,8 @@ def clause_end(said: Utterance, start: int) -> int:
 
 def clauses(said: Utterance, mood: list[Mood]) -> Iterator[Clause]:
     """The clauses in which the speaker asserts something of themselves, in order."""
+    if not said.may_have(_OPENS_CLAUSE):
+        return
     last: Clause | None = None
     is_first, opening = True, 0
     for index, word in enumerate(said.words):
@@ -154,7 +161,7 @@ def clauses(said: Utterance, mood: list[Mood]) -> Iterator[Clause]:
         elif index == opening:
             is_aside = said.word(index + 1) in MARKS and word == "no"
             last = _without_subject(said, index, last, is_first)
-            is_first &= is_aside or (not last and not _has_subject(said, index))
+            is_first = is_first and (is_aside or not (last or _has_subject(said, index)))
             if last:
                 yield last
         elif word in ("who", "he", "she", "they", "how", "what", "that"):
@@ -178,7 +185,7 @@ def _without_subject(
     is_gerund = word.endswith("ing") and word in _PLAIN_VERBS
     if is_gerund and last and (last.verb != "am" or said.has("on|in|of|at", last.at, index)):
         return None  # "keen on counselling or working in health"
-    is_habit = said.after(index, "(mostly|mainly) (write|use|code)")
+    is_habit = said.after(index, _HABIT)
     if (is_first or last) and (is_habit or said.after(at, _CLIPPED)):
         if word in ("allergic", "not"):
             return Clause(index, "am", at + (word == "not"), negated=word == "not")

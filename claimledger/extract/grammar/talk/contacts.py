@@ -30,6 +30,7 @@ _HINTS = {
     "email": {"email"},
     "iban": {"iban", "bank"},
 }
+_ANY_HINT = frozenset(["ending"]).union(*_HINTS.values())
 EVENTS = {
     "address": (
         "(i|we|^) [have] [$light_adverbs] (moved|relocated) (.|house|home|out|in|to|into|and|so"
@@ -239,6 +240,8 @@ def _line(said: Utterance, kind: str, index: int) -> str | None:
 def _endings(heard: Heard) -> Iterator[Finding]:
     """The endings that name no whole value: "that landline has been disconnected"."""
     said = heard.said
+    if said.lacks(_ANY_HINT):
+        return
     for kind, hints in _HINTS.items():
         if hints.isdisjoint(said.words) or f"<{kind}>" in said.words:
             continue

@@ -85,15 +85,18 @@ def disowned(turn: Sequence[Utterance]) -> Iterator[set[int]]:
         if ":" in said.words and (handover := next(iter(said.find(_FOR_ANOTHER)), None)):
             found.update(range(handover[1], len(said)))
             is_relayed = True
-        near = turn[max(0, number - _NEAR) : number + _NEAR + 1]
-        kinds = {said.word(at)[1:-1] for at in said.contacts}
-        forced = {f"<{kind}>" for kind in kinds if any(_is_forced(it, kind) for it in near)}
-        found.update(
-            at
-            for at in said.contacts
-            if said.word(at) in forced and not said.follows(at, _RECLAIMED)
-        )
+        if said.contacts:
+            found.update(_forced(said, turn[max(0, number - _NEAR) : number + _NEAR + 1]))
         yield found
+
+
+def _forced(said: Utterance, near: Sequence[Utterance]) -> Iterator[int]:
+    """The indexes of the contact details that were forced on the speaker."""
+    kinds = {said.word(at)[1:-1] for at in said.contacts}
+    forced = {f"<{kind}>" for kind in kinds if any(_is_forced(it, kind) for it in near)}
+    return (
+        at for at in said.contacts if said.word(at) in forced and not said.follows(at, _RECLAIMED)
+    )
 
 
 def _framed(said: Utterance) -> Iterator[int]:

@@ -20,6 +20,8 @@ def _leads() -> dict[str, list[tuple[str, Language]]]:
 
 def introductions(heard: Heard) -> Findings:
     said, mood = heard
+    if _leads().keys().isdisjoint(said.words):
+        return
     for at, word in enumerate(said.words):
         for lead, language in _leads().get(word, ()):
             start = said.after(at, lead)

@@ -67,6 +67,8 @@ _REFERENCE = "attribute.reference"
 _DEPENDANTS = "with (#|$small_numbers) [*] $dependants"
 _PRESCRIBER = "(gp|doctor|consultant|they|he|she) [has|have] (put|started|prescribed)"
 _THEFTS = frozenset(["stole", "stolen", "nicked", "pinched", "cloned", "hacked"])
+_REFERENCES = words("reference_words", "numbered_things")
+_LABELLING = _REFERENCES | _THEFTS | {"my", "our", "dob", "date", "with", "me"}
 _DEATH = "[has] [recently|sadly|just] (died|passed away)"
 _MISHAP = (
     "[*] $valuables (was|were|got|has been|have been) [just] (stolen|hacked|cloned|compromised"
@@ -77,15 +79,14 @@ _MISHAP = (
 
 def labelled(said: Utterance, mood: list[Mood], *, has_others: bool) -> Iterator[Finding]:
     """The findings that follow a noun. `has_others` says that the turn speaks of someone else."""
-    references = words("reference_words", "numbered_things")
     for index, word in enumerate(said.words):
-        if mood[index] == "supposed":
+        if word not in _LABELLING or mood[index] == "supposed":
             continue
         if word in ("my", "our"):
             yield from _mine(said, index + 1, is_stated=mood[index] == "stated")
         elif mood[index] == "asked":
             continue
-        elif word in references and not has_others:
+        elif word in _REFERENCES and not has_others:
             yield from _reference(said, index)
         elif word in ("dob", "date") and not has_others:
             if at := said.after(index, "dob [:|is|-]|^ date of birth [:|is|-]"):

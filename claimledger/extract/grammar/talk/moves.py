@@ -38,6 +38,10 @@ _LONG_AGO = (
 _A_LIFE_STORY = "when i|as a (child|kid|teenager|student)|then (to|moved|went|came)|later"
 _TAKEN_THERE = "(work|job|company) [has] (moved|relocated) (me|us) to|upped sticks [and *] (to|for)"
 _JOB_LOST = "made redundant|laid off|let go|fired|sacked|dismissed"
+_RAISING = {
+    topic: words(f"{topic}_nouns") | {"longer", "more", "bust", "swapped"}
+    for topic in ("residence", "employer")
+}
 _MEANT = regex(r"\bi meant\b", re.IGNORECASE)
 
 
@@ -65,7 +69,7 @@ def moves(setting: Setting, found: Sequence[Clause]) -> Iterator[Finding]:
             yield from _work(said, clause, turn)
     for topic in (_RESIDENCE, _EMPLOYER) if may_tell_of_change(setting) else ():
         yield from _new_values(topic, setting)
-    if not said.has(f"{_LONG_AGO}|{_FOR_A_WHILE}"):
+    if said.may_have(_TAKEN_THERE) and not said.has(f"{_LONG_AGO}|{_FOR_A_WHILE}"):
         for _, at in heard.meant(_TAKEN_THERE):
             if town := place(said, at):
                 yield _changed(town, "residence")
@@ -78,7 +82,9 @@ def moves(setting: Setting, found: Sequence[Clause]) -> Iterator[Finding]:
             ):
                 # It may be where they are flying to, so it only ends a residence of that name.
                 yield _ended(old, "residence")
-    if "employer" in said.words or any(it.said.has("my employer") for it in turn):
+    if "employer" in said.words or (
+        "it" in said.words and any(it.said.has("my employer") for it in turn)
+    ):
         yield from _employer(heard, turn)
     if "me" in said.words and not said.has(_LONG_AGO):
         for start, _ in heard.meant(
@@ -96,8 +102,8 @@ def moves(setting: Setting, found: Sequence[Clause]) -> Iterator[Finding]:
 
 def _new_values(topic: Topic, setting: Setting) -> Iterator[Finding]:
     heard, turn, _, asked = setting
-    nouns = words(f"{topic.name}_nouns") | {"longer", "more", "bust", "swapped"}
-    is_raised = topic.name in asked or any(not nouns.isdisjoint(it.said.words) for it in turn)
+    nouns = _RAISING[topic.name]
+    is_raised = topic.name in asked or not all(it.said.lacks(nouns) for it in turn)
     if not is_raised or heard.said.has(_A_LIFE_STORY):
         return
     for name in topic.values(heard.said):

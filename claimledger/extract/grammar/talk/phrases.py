@@ -109,9 +109,11 @@ def personal_name(said: Utterance, start: int, *, is_expected: bool = False) -> 
     end = first
     while end - first < 4 and _may_be_name(said, end, first, is_expected):
         end += 1
+    if end == first:
+        return Phrase(said, start, start)
     is_known = first > start or said.word(first) in words(*GIVEN)
     is_full = end - first > 1 and said.has_capital(first) and not _is_common(said, first, end)
-    if end == first or said.word(end) == "'s" or not (is_expected or is_known or is_full):
+    if said.word(end) == "'s" or not (is_expected or is_known or is_full):
         return Phrase(said, start, start)
     # With no capital and no known name, "my name is writen badly" has only its end to go by.
     if not (is_known or said.has_capital(first) or said.after(end, ".|$phrase_ends|#|dob|born")):

@@ -12,20 +12,21 @@ _BEFORE_ANY_TOWN = (
     "|(home|town|city) (is|'s|to) [now]"
 )
 _BEFORE_A_FIRM = "at|with|for|to|by|from|is|'s|be|now|meant|put|joined|left|quit|not|:|,|!|-"
+_PLACES = words("cities", "towns", "regions", "countries")
+_OPENING_A_PLACE = {"the", *(name.split()[0] for name in _PLACES)} - {"a", "an"}
 COMPANY = ("legal_endings", "closing_forms")
 
 
 def place(said: Utterance, at: int, *, is_expected: bool = False) -> Phrase:
     """The place at `at`. Unless one `is_expected`, it has to be a known one."""
     name = phrase(said, at)
-    known = words("cities", "towns", "regions", "countries")
     for end in range(name.end, name.start, -1):
         is_whole = end == name.end or not (name.is_named or said.word(end) in words("common_words"))
         is_whole |= said.word(end) in ("home", "resident") or said.word(end) in words(
             "light_adverbs"
         )
         is_word = said.plain(name.start, end) in words("common_words") and not name.is_named
-        if said.plain(name.start, end) in known and is_whole and (is_expected or not is_word):
+        if said.plain(name.start, end) in _PLACES and is_whole and (is_expected or not is_word):
             return name._replace(end=end)
     is_name = is_expected and name.start == at and len(name.words) < 3 and _is_name(name)
     return name if is_name else Phrase(said, at, at)
@@ -67,8 +68,9 @@ def _is_name(name: Phrase) -> bool:
 def places(said: Utterance) -> list[Phrase]:
     """The places in a sentence. Cached, as each sentence near it asks too."""
     found: list[Phrase] = []
-    for at in range(len(said)):
-        if said.word(at) not in ("a", "an") and not (found and at < found[-1].end):
+    for at, word in enumerate(said.words):
+        may_open = word in _OPENING_A_PLACE or (said.has_capital(at) and word not in ("a", "an"))
+        if may_open and not (found and at < found[-1].end):
             is_expected = said.has_capital(at) and said.follows(at, _BEFORE_ANY_TOWN)
             found += filter(None, [place(said, at, is_expected=is_expected)])
     return found

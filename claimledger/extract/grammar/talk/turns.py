@@ -312,9 +312,9 @@ def _is_among(draft: Draft, said: Utterance, indexes: set[int]) -> bool:
 def _opens_with_name(said: Utterance) -> bool:
     """Whether a sentence is about someone whom it names, as "Ida Lund rang" and "Name: Ida" are."""
     at = said.skip(0, "[full|customer|patient|client] (name|customer|patient|client) :")
-    name = personal_name(said, at)
-    is_subject = name.is_named and said.word(name.end) not in (*MARKS, "here", "speaking")
-    return bool(at) or is_subject
+    if at or not (name := personal_name(said, 0)):
+        return bool(at)
+    return name.is_named and said.word(name.end) not in (*MARKS, "here", "speaking")
 
 
 def _is_rough(time: Time, moment: Time) -> bool:

@@ -4,6 +4,7 @@ An address, phone number, e-mail address or IBAN is one word, such as `<phone>`.
 """
 
 from bisect import bisect_right
+from collections.abc import Set
 from itertools import accumulate
 
 from claimledger.extract.grammar.literals import literals
@@ -52,7 +53,10 @@ class Utterance:
         return len(self.words)
 
     def word(self, index: int) -> str:
-        return self.words[index] if 0 <= index < len(self.words) else ""
+        try:
+            return self.words[index] if index >= 0 else ""
+        except IndexError:
+            return ""
 
     def typed(self, start: int, end: int) -> str:
         """The words from `start` up to `end`, as they were typed."""
@@ -65,6 +69,14 @@ class Utterance:
         """Whether a word other than "I" starts with a capital, in a sentence not all in them."""
         is_word = self.word(index) not in ("", "i", "'s") and not self.text.isupper()
         return is_word and self.text[self.spans[index][0]].isupper()
+
+    def may_have(self, pattern: str) -> bool:
+        """Whether it has a word that every match of the pattern needs."""
+        return not needed(pattern).isdisjoint(self._present)
+
+    def lacks(self, listed: Set[str]) -> bool:
+        """Whether it has none of these words."""
+        return self._present.isdisjoint(listed)
 
     def after(self, start: int, pattern: str) -> int:
         """The index after a match of the pattern at `start`, or 0 if there is none."""

@@ -28,8 +28,10 @@ def without_unsaid(text: str) -> str:
 
 def _blanked(text: str, spans: Iterable[Span]) -> str:
     """Line ends are kept, and so are the bars between a table's cells."""
+    if not (ordered := sorted(spans)):
+        return text
     pieces, done = [], 0
-    for start, end in sorted(spans):
+    for start, end in ordered:
         if end > (start := max(start, done)):
             pieces += [text[done:start], re.sub(r"[^\n|]", " ", text[start:end])]
             done = end

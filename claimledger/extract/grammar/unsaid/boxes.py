@@ -17,7 +17,7 @@ _EMPTY = rf"[☐□▢◻⬜❏❑❒🔲❌]\ufe0f?|\\\[ \\\]|&#9744;|¨(?<!\S.
 # These are also a blank to fill in: "dated [ ], 2025".
 _TYPED = (
     r"(?<![\w$\])])"
-    r"(?:\[[ _]{0,3}\]|\([ _]{1,3}\)|\{ \}|\|_\||/ /|(?<!\S)_{2,4}(?= +[^\W_]))(?![(\[])"
+    r"(?:\[(?:[ _]{1,3})?\]|\([ _]{1,3}\)|\{ \}|\|_\||/ /|(?<!\S)_{2,4}(?= +[^\W_]))(?![(\[])"
 )
 # These are also a bullet or a clause's letter, so each is a box only if the text has its opposite.
 _OPPOSITES = (
@@ -30,7 +30,7 @@ _OPPOSITES = (
 )
 _ANY_BOX = Hinted(
     f"{_TICKED}|{_EMPTY}|{_TYPED}|[○◯]",
-    hints=[*"☒☑⊠▣◉⦿✓✔✅🗹🗷☐□▢◻⬜❏❑❒🔲❌○◯þý¨[{|_<", "/x/", "/ /", "&#974", "( "],
+    hints=[*"☒☑⊠▣◉⦿✓✔✅🗹🗷☐□▢◻⬜❏❑❒🔲❌○◯þý¨√{|_<", *"/x/,/ /,&#974,( ,[ ,[],[x,[*".split(",")],
 )
 _ANSWER = regex(
     r"(?:^|\W)(?:(?P<yes>yes|y|true|agree)|no|n|false|disagree|n/a|not applicable)\W*\Z", re.I

@@ -92,8 +92,9 @@ _PRETENDING = Hinted(
             \b(?:as\ if|in\ the\ voice\ of|point\ of\ view|perspective\ of|first\ person))""",
     re.VERBOSE | re.IGNORECASE | re.MULTILINE,
     hints=(
-        "play|pretend|believe|say|imagin|suppose|assume|act out|argument|dream|and i|made-up"
-        "|made up|ficti|hypothetically|character|story|novel|scen|game| be|write"
+        "play|pretend|believe|say|imagin|suppose|assume|act out|argument|dream|made-up"
+        "|made up|ficti|hypothetically|character|story|novel|scen|game|write"
+        "|and i'm|and i’m|and i am|you be |ll be "
     ).split("|"),
 )
 _IN_EARNEST = regex(
