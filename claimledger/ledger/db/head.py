@@ -47,6 +47,8 @@ class Head(msgspec.Struct):
     history: History
     # The last entry as it was read, before any write of this transaction.
     tip: Landmark
+    # The last definition in each section that a restricted prefix with this head reads.
+    defined: dict[int, Landmark] = {}
     # Whether it still says all that reading it again would.
     is_settled: bool = True
 

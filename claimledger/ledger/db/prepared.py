@@ -25,6 +25,8 @@ Asked = Callable[[], list[Row]]
 # Many rows go in one statement, so that the indexes are opened once for them all. For PostgreSQL it
 # is as many as have 48 values, since psycopg parses a longer statement again each time.
 _SQLITE_ROWS, _POSTGRES_VALUES = 32, 48
+# Up to so many rows go in one statement of just their length.
+_FEW_ROWS = 8
 # Fewer values than this are not worth the round trips of a COPY.
 _COPY_VALUES = 600
 # What a prefix gives every query, in this order, and then its sections.
@@ -140,7 +142,7 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> No
                 copy.write_row(row)
         return
     done, size = 0, _SQLITE_ROWS if dialect == "sqlite" else _POSTGRES_VALUES // width
-    while (left := len(rows) - done) > 1:
+    while (left := len(rows) - done) > min(size, _FEW_ROWS):
         while size > left:  # so that there are few lengths of statement
             size //= 2
         starts = range(done, done + left - left % size, size)
@@ -148,7 +150,7 @@ def insert_rows(connection: Connection, table: Table, rows: Sequence[Row]) -> No
         _run_each(connection, _insertion(table, dialect, size), runs)
         done = starts.stop
     if left:
-        ask(connection, _insertion(table, dialect, 1), rows[-1])
+        ask(connection, _insertion(table, dialect, left), sum(rows[done:], ()))
 
 
 @cache

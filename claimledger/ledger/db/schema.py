@@ -73,7 +73,7 @@ def _index(
     if "section" in table.c:
         after = columns.index(INDEXED_LEDGER) + 1
         columns = (*columns[:after], "section", *columns[after:])
-    keys = [text(name) if name == INDEXED_LEDGER else table.c[name] for name in columns]
+    keys = [text(name) if "(" in name else table.c[name] for name in columns]
     info = {"where": where, "ops": {columns[0]: "text_pattern_ops"} if by_bytes else None}
     table.append_constraint(Index(f"{table.name}_{suffix}", *keys, info=info))
 
@@ -126,6 +126,11 @@ _index(entries, "by_scope", INDEXED_LEDGER, "scope", "number", where=IN_A_SCOPE)
 # would build a table at each insert.
 OF_A_RARE_KIND = "kind <> 'claim' AND kind <> 'source' AND kind <> 'receipt' AND kind <> 'action'"
 _index(entries, "by_kind", INDEXED_LEDGER, "kind", "number", where=OF_A_RARE_KIND)
+# The section that is an entry's own: that of its scope, or `SHARED`.
+OWN_SECTION = "coalesce(scope, 0)"
+# In a form that `by_kind` does not match, since a planner with no statistics would prefer that.
+IS_DEFINITION = "kind || '' = 'definition'"
+_index(entries, "defining", INDEXED_LEDGER, OWN_SECTION, "number", where=IS_DEFINITION)
 
 parts = _table(
     "parts",

@@ -30,9 +30,7 @@ _NO_LANDMARKS = dict.fromkeys(_RARE_KINDS, NO_ENTRY)
 
 # Clocks that are kept right may still differ by, or be set back by, about this much.
 _JITTER = 5 * SECOND
-_SERVER_TIME = Prepared(
-    text(f"SELECT CAST(extract(epoch FROM clock_timestamp()) * {SECOND} AS bigint)")
-)
+_SERVER_TIME = f"CAST(extract(epoch FROM clock_timestamp()) * {SECOND} AS bigint)"
 
 _ONE = select(*HEADER_COLUMNS).limit(1)
 _OURS = _ONE.where(in_ledger(entries))
@@ -67,7 +65,10 @@ _ENDS_AT_ONCE = 64
 
 
 def _landmarks(dialect: str) -> TextClause:
-    """A query for the last entry, the first, one seen before, and the last of each rare kind."""
+    """A query for the last entry, the first, one seen before, and the last of each rare kind.
+
+    A server adds a row for its clock.
+    """
     log, columns = entries.name, "number, leaf, version, recorded_at, imported_at"
     kinds = ", ".join(f"('{kind}')" for kind in _RARE_KINDS)
     in_log = f"{log} WHERE {log}.ledger_id = :ledger"
@@ -77,6 +78,7 @@ def _landmarks(dialect: str) -> TextClause:
         last = f"{in_log} AND number = (SELECT max(number) FROM {of_kind})"
     else:
         last = f"LATERAL (SELECT {columns} FROM {of_kind} {newest}) last"
+        last += f" UNION ALL SELECT 'clock', {_SERVER_TIME}, NULL, NULL, NULL, NULL"
     return text(
         f"WITH kinds (wanted) AS (VALUES {kinds}) "
         f"SELECT * FROM (SELECT '', {columns} FROM {in_log} {newest}) head "
@@ -96,22 +98,14 @@ def read_head(connection: Connection, ledger_id: int) -> Head:
     """The end of the log, whatever its format, and the server's clock, in one round trip."""
     caches, key = kept_by(connection), (History, ledger_id)
     history = caches.get(key) or caches.setdefault(key, History())
-    seen, still_seen = history.seen, NO_ENTRY  # it was committed before this query, so that has it
-    asked, lead = _LANDMARKS.ask(connection, {"ledger": ledger_id, "seen": seen[0]}), None
-    if connection.dialect.name != "sqlite":
-        [(clock,)] = _SERVER_TIME.ask(connection, {})()
-        lead = clock - monotonic_ns() // 1000
-    last, rows = _NO_LANDMARKS.copy(), sorted(asked())
-    _, number, tip, version, *times = rows[0] if rows else ("", 0, b"", FIRST, 0, None)
-    since = number
-    for kind, entry, leaf, its_version, _, _ in rows[1:]:
-        if kind == "seen":
-            still_seen = (entry, leaf)
-        elif kind != "first":
-            last[kind] = (entry, leaf)
-        if its_version == version and entry < since:
-            since = entry
-    if still_seen != seen:
+    seen = history.seen  # it was committed before this query, so that has it
+    asked = _LANDMARKS.ask(connection, {"ledger": ledger_id, "seen": seen[0]})
+    rows = {row[0]: row[1:] for row in asked()}
+    lead = rows.pop("clock")[0] - monotonic_ns() // 1000 if "clock" in rows else None
+    number, tip, version, *times = rows.get("", (*NO_ENTRY, FIRST, 0, None))
+    since = min([row[0] for row in rows.values() if row[2] == version], default=0)
+    last = _NO_LANDMARKS | {kind: row[:2] for kind, row in rows.items() if kind in _NO_LANDMARKS}
+    if rows.get("seen", NO_ENTRY)[:2] != seen:
         history = caches[key] = History()
     values = values_since(connection, ledger_id, last["erasure"])
     return Head(

@@ -6,13 +6,14 @@ This decides stored bytes: `verify` compares them with a replay, so a change nee
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from sqlalchemy import ColumnElement, FromClause, Select, bindparam, case, func, select, union_all
 
 from claimledger.algebra.inference import rules
-from claimledger.ledger.db.kept import kept
+from claimledger.ledger.db.kept import SEEN_DEFINITION, kept
 from claimledger.ledger.db.prefix import (
     AMONG,
     FIRST_SECTION,
@@ -115,6 +116,14 @@ def index_definitions(prefix: Prefix, logged: Sequence[tuple[int, Definition]]) 
     prefix.insert(definitions, other_rows)
 
 
+@lru_cache(maxsize=1024)  # so that all the scopes that keep a shared definition have one copy
+def _logged(number: int, encoded: str, shape: type[_Shape]) -> LoggedDefinition[_Shape]:
+    return LoggedDefinition(number, decode_body(encoded, shape, number))
+
+
+_predicate = lru_cache(maxsize=1024)(PredicateBody.predicate)
+
+
 def in_force(
     prefix: Prefix, shape: type[_Shape], name: str = ""
 ) -> LoggedDefinition[_Shape] | None:
@@ -122,26 +131,26 @@ def in_force(
     return _in_force(prefix, shape, name)
 
 
-@kept("definition")
+@kept(SEEN_DEFINITION)
 def _in_force(prefix: Prefix, shape: type[_Shape], name: str) -> LoggedDefinition[_Shape] | None:
     [(number, encoded)] = prefix.fetch(_LATEST, topic=topic_of(shape), name=name)
-    return LoggedDefinition(number, decode_body(encoded, shape, number)) if number else None
+    return _logged(number, encoded, shape) if number else None
 
 
-@kept("definition")
+@kept(SEEN_DEFINITION)
 def ever_logged(
     prefix: Prefix, shape: type[_Shape], name: str
 ) -> Sequence[LoggedDefinition[_Shape]]:
     """Every definition of this shape and name, in force or not."""
     rows = prefix.fetch(_EVER, topic=topic_of(shape), name=name)
-    return tuple(LoggedDefinition(n, decode_body(body, shape, n)) for n, body in rows)
+    return tuple(_logged(n, body, shape) for n, body in rows)
 
 
-@kept("definition")
+@kept(SEEN_DEFINITION)
 def all_logged(prefix: Prefix, shape: type[_Shape]) -> Sequence[LoggedDefinition[_Shape]]:
     """The latest definition of this shape under each name, in order of name."""
     rows = sorted(prefix.fetch(_ALL, topic=topic_of(shape)), key=itemgetter(2))
-    return tuple(LoggedDefinition(n, decode_body(body, shape, n)) for n, body, _ in rows)
+    return tuple(_logged(n, body, shape) for n, body, _ in rows)
 
 
 def all_in_force(prefix: Prefix, shape: type[_Shape]) -> list[_Shape]:
@@ -149,11 +158,11 @@ def all_in_force(prefix: Prefix, shape: type[_Shape]) -> list[_Shape]:
     return [logged.body for logged in all_logged(prefix, shape)]
 
 
-@kept("definition")
+@kept(SEEN_DEFINITION)
 def logged_predicate(prefix: Prefix, name: str) -> Predicate | None:
     """The predicate as the log defines it, or None if it does not."""
     logged = in_force(prefix, PredicateBody, name)
-    return logged.body.predicate() if logged else None
+    return _predicate(logged.body) if logged else None
 
 
 def read_predicate(prefix: Prefix, name: str) -> Predicate:
@@ -161,9 +170,9 @@ def read_predicate(prefix: Prefix, name: str) -> Predicate:
     return logged_predicate(prefix, name) or Predicate(name)
 
 
-@kept("definition")
+@kept(SEEN_DEFINITION)
 def read_predicates(prefix: Prefix) -> Mapping[str, Predicate]:
-    return {body.name: body.predicate() for body in all_in_force(prefix, PredicateBody)}
+    return {body.name: _predicate(body) for body in all_in_force(prefix, PredicateBody)}
 
 
 def read_rules(prefix: Prefix) -> rules.Rules:
@@ -176,12 +185,12 @@ def declared_trust(prefix: Prefix, source: str) -> int | None:
     return _declared_trust(prefix, source) if _has_trusts(prefix) else None
 
 
-@kept("definition")
+@kept(SEEN_DEFINITION)
 def _has_trusts(prefix: Prefix) -> bool:
     return bool(prefix.fetch(_ANY_TRUST))
 
 
-@kept("definition")
+@kept(SEEN_DEFINITION)
 def _declared_trust(prefix: Prefix, source: str) -> int | None:
     return next((trust for (trust,) in prefix.fetch(_DECLARED_TRUST, name=source)), None)
 

@@ -6,12 +6,14 @@ A scope is known by the number of the entry that defines it. A named one has its
 claims. A joint one holds what rests on several named ones, and is seen only along with them all.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
-from sqlalchemy import BigInteger, bindparam, func, select, text
+from sqlalchemy import ColumnElement, func, literal_column, null, select, text, union_all
 
-from claimledger.ledger.db.kept import kept
+from claimledger.ledger.db.head import NO_ENTRY, Landmark
+from claimledger.ledger.db.kept import SEEN_DEFINITION, kept
 from claimledger.ledger.db.prefix import (
     AMONG,
     Prefix,
@@ -22,24 +24,52 @@ from claimledger.ledger.db.prefix import (
     ours,
 )
 from claimledger.ledger.db.prepared import Prepared
-from claimledger.ledger.db.schema import IN_A_SCOPE, NOWHERE, SHARED, entries, scopes
+from claimledger.ledger.db.schema import (
+    IN_A_SCOPE,
+    IS_DEFINITION,
+    NOWHERE,
+    OWN_SECTION,
+    SHARED,
+    entries,
+    scopes,
+)
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.log.bodies.definitions import ScopeBody
 from claimledger.ledger.log.stamps import ERASED
 from claimledger.model.scopes import Restriction
 
+
+def _last_definition(section: ColumnElement[Any]) -> list[Any]:
+    """Columns for the number and the leaf of the last definition in a section."""
+    last = (
+        select(entries)
+        .where(in_ledger_by_index(entries), text(IS_DEFINITION))
+        # SQLite would not compare an indexed expression with a bare column.
+        .where(literal_column(OWN_SECTION) == section + literal_column("0"))
+        .order_by(entries.c.number.desc())
+        .limit(literal_column("1"))
+    )
+    return [last.with_only_columns(it).scalar_subquery() for it in entries.c["number", "leaf"]]
+
+
 _ANY = Prepared(
     select(entries.c.number).where(in_ledger_by_index(entries), text(IN_A_SCOPE)).limit(1)
 )
-_NAMED = Prepared(
-    select(scopes.c.name, scopes.c.number).where(indexed(scopes), scopes.c.name.in_(AMONG))
+_BY_NAME = select(scopes.c.name, scopes.c.number).where(indexed(scopes), scopes.c.name.in_(AMONG))
+_NAMED = Prepared(_BY_NAME)
+_THE_SHARED = literal_column(str(SHARED))
+_SECTIONS = Prepared(
+    union_all(
+        _BY_NAME.add_columns(*_last_definition(scopes.c.number)),
+        select(null(), _THE_SHARED, *_last_definition(_THE_SHARED)),
+    )
 )
 _BODY = lookup_any(entries.c.body, entries, scopes.c.number)
 _BODIES = select(scopes.c.number, _BODY)
 _NUMBERED = Prepared(_BODIES.where(ours(scopes), scopes.c.number.in_(AMONG)))
 _JOINTS = Prepared(
-    _BODIES.where(indexed(scopes), scopes.c.home == bindparam("home", type_=BigInteger)).where(
-        scopes.c.partner.in_(AMONG)
+    _BODIES.add_columns(lookup_any(entries.c.leaf, entries, scopes.c.number)).where(
+        indexed(scopes), scopes.c.home.in_(AMONG), scopes.c.partner.in_(AMONG)
     )
 )
 _OF_ENTRIES = Prepared(
@@ -51,6 +81,14 @@ _SIZES = (
     .where(in_ledger_by_index(entries), text(IN_A_SCOPE))
     .group_by(entries.c.scope)
 )
+
+
+class LoggedJoint(NamedTuple):
+    """A joint scope's entry, which is the only definition in it."""
+
+    number: int
+    joins: tuple[int, ...]
+    leaf: bytes
 
 
 def index_scope(prefix: Prefix, number: int, body: ScopeBody) -> None:
@@ -66,7 +104,9 @@ def unrestricted(prefix: Prefix) -> Prefix:
 
 def restricted(prefix: Prefix, restriction: Restriction) -> Prefix:
     """The prefix that sees only the shared entries, and those of these scopes."""
-    sections, home, empty = _restricted(prefix, restriction)
+    sections, home, empty, defined = _restricted(prefix, restriction)
+    if prefix.head:
+        prefix.head.defined |= defined
     return replace(prefix, sections=sections, home=home, is_restricted=True, empty=empty)
 
 
@@ -78,25 +118,22 @@ def _has_scopes(prefix: Prefix) -> bool:
 @kept("definition")
 def _restricted(
     prefix: Prefix, restriction: Restriction
-) -> tuple[tuple[int, ...], int, tuple[str, ...]]:
-    """The `sections`, `home` and `empty` of a prefix under a restriction."""
-    found = numbers_of(prefix, restriction.names)
-    seen = seeing(prefix, found.get(restriction.scope, NOWHERE), found.values())
+) -> tuple[tuple[int, ...], int, tuple[str, ...], dict[int, Landmark]]:
+    """The `sections`, `home` and `empty` of a prefix under a restriction, and `Head.defined`."""
+    rows = prefix.fetch_among(_SECTIONS, restriction.names)
+    found = {name: section for name, section, _, _ in rows if section != SHARED}
+    defined = {section: (last, leaf) if last else NO_ENTRY for _, section, last, leaf in rows}
+    defined |= {it.number: (it.number, it.leaf) for it in joints_among(prefix, found.values())}
     empty = set(restriction.names) - {restriction.scope, *found}
-    return seen.sections, seen.home, tuple(sorted(empty))
+    home = found.get(restriction.scope, NOWHERE)
+    return tuple(sorted(defined)), home, tuple(sorted(empty)), defined
 
 
 def seeing(prefix: Prefix, home: int, named: Iterable[int]) -> Prefix:
     """As `restricted`, given the numbers of the named scopes, the `home` among them."""
     numbers = set(named)
-    joints = {
-        number
-        for first in numbers
-        for number, joins in joints_of(prefix, first, numbers - {first}).items()
-        if numbers.issuperset(joins)
-    }
-    sections = (SHARED, *sorted(numbers | joints))
-    return replace(prefix, sections=sections, home=home, is_restricted=True)
+    numbers |= {joint.number for joint in joints_among(prefix, numbers)}
+    return replace(prefix, sections=(SHARED, *sorted(numbers)), home=home, is_restricted=True)
 
 
 def as_read(prefix: Prefix, scope: int | None, empty: Collection[str] = ()) -> Prefix:
@@ -135,27 +172,28 @@ def scope_sizes(prefix: Prefix) -> dict[str, int]:
     return found
 
 
-def joints_of(
-    prefix: Prefix, home: int, partners: Collection[int]
-) -> Mapping[int, tuple[int, ...]]:
-    """What each joint scope joins, of those with this home whose newest other is a `partner`."""
-    return _joints_of(prefix, home, frozenset(partners)) if partners else {}
+def joints_among(prefix: Prefix, named: Collection[int]) -> Sequence[LoggedJoint]:
+    """The joint scopes that join none but these."""
+    return _joints_among(prefix, frozenset(named)) if len(named) > 1 else ()
 
 
 @kept("definition")
-def _joints_of(prefix: Prefix, home: int, partners: frozenset[int]) -> dict[int, tuple[int, ...]]:
-    rows = prefix.fetch_among(_JOINTS, partners, home=home)
-    return {number: decode_body(body, ScopeBody, number).joins for number, body in rows}
+def _joints_among(prefix: Prefix, named: frozenset[int]) -> Sequence[LoggedJoint]:
+    found = (
+        LoggedJoint(number, decode_body(body, ScopeBody, number).joins, leaf)
+        for number, body, leaf in prefix.fetch_among(_JOINTS, named)
+    )
+    return tuple(joint for joint in found if named.issuperset(joint.joins))
 
 
 def read_scopes(prefix: Prefix, numbers: Collection[int]) -> Mapping[int, ScopeBody]:
     """The definitions of these scopes, but for those that have been erased."""
-    return _read_scopes(prefix, frozenset(numbers)) if numbers else {}
+    return _read_scopes(replace(prefix, sections=tuple(sorted(set(numbers))))) if numbers else {}
 
 
-@kept("definition")
-def _read_scopes(prefix: Prefix, numbers: frozenset[int]) -> Mapping[int, ScopeBody]:
-    rows = prefix.fetch_among(_NUMBERED, numbers)
+@kept(SEEN_DEFINITION)
+def _read_scopes(prefix: Prefix) -> Mapping[int, ScopeBody]:
+    rows = prefix.fetch_among(_NUMBERED, prefix.sections)
     return {number: decode_body(body, ScopeBody, number) for number, body in rows}
 
 

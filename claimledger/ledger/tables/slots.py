@@ -14,7 +14,7 @@ from claimledger.algebra.identity import Identities, no_identities
 from claimledger.algebra.slots import Setting, Slot, SlotKey, introduce_outsiders
 from claimledger.algebra.timeline import Timeline
 from claimledger.ledger.db import schema
-from claimledger.ledger.db.kept import kept
+from claimledger.ledger.db.kept import SEEN_DEFINITION, kept
 from claimledger.ledger.db.prefix import Prefix, batched, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.log.bodies import decode_body
@@ -43,7 +43,7 @@ class Outline(NamedTuple):
     any_ruled: bool
 
 
-@kept("definition", "judgement", "ruling")
+@kept(SEEN_DEFINITION, "judgement", "ruling")
 def read_outline(prefix: Prefix, name: str) -> Outline:
     [(number, encoded, *has_any)] = prefix.fetch(_OUTLINE, topic="predicate", name=name)
     return Outline(_predicate(name, number, encoded), *has_any)

@@ -21,7 +21,7 @@ from claimledger.ledger.log.headers import WriteStamp
 from claimledger.ledger.log.positions import head_of, now
 from claimledger.ledger.tables.claims import live_claim_numbers
 from claimledger.ledger.tables.definitions import in_force
-from claimledger.ledger.tables.scopes import joints_of, restricted, unrestricted
+from claimledger.ledger.tables.scopes import joints_among, restricted, unrestricted
 from claimledger.ledger.tables.sources import SourceRow
 from claimledger.ledger.write.audiences import Audiences, Joint
 from claimledger.ledger.write.projector import Projector
@@ -163,9 +163,8 @@ class Appender:
     def _joint(self, joint: Joint) -> int:
         """The number of a joint scope, which is defined now if it is new."""
         if joint not in self._joints:
-            home, *others = joint.joins
-            known = joints_of(self.before, home, [max(others)])
-            number = next((n for n, joins in known.items() if joins == joint.joins), None)
+            known = joints_among(self.before, joint.joins)
+            number = next((it.number for it in known if it.joins == joint.joins), None)
             self._joints[joint] = number or self._add(
                 ScopeBody(joins=joint.joins), self.position + 1
             )

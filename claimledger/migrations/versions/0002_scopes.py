@@ -14,6 +14,7 @@ revision = "0002"
 down_revision = "0001"
 
 _LEDGER = "(ledger_id + 0)"
+_OWN_SECTION = "coalesce(scope, 0)"
 # That of no version, so that `upgrade` goes on to remake these blocks.
 _UNRECORDED = "0" * 16
 # The tables that gain a section. Each has its other new columns, with the value for its old rows.
@@ -54,6 +55,7 @@ def upgrade() -> None:
     _index("entries", "by_scope", [_LEDGER, "scope", "number"], "scope <> 0")
     is_rare = "kind <> 'claim' AND kind <> 'source' AND kind <> 'receipt' AND kind <> 'action'"
     _index("entries", "by_kind", [_LEDGER, "kind", "number"], is_rare)
+    _index("entries", "defining", [_LEDGER, _OWN_SECTION, "number"], "kind || '' = 'definition'")
     op.create_table(
         "claimledger_parcels",
         _key("ledger_id", sa.Integer()),
@@ -214,10 +216,11 @@ def _new(name: str, value: int | str, **options: Any) -> sa.Column[Any]:
 
 def _index(table: str, suffix: str, columns: list[str], where: str | None = None) -> None:
     condition = None if where is None else sa.text(where)
+    keys = [_LEDGER if name == "*" else name for name in columns]
     op.create_index(
         f"claimledger_{table}_{suffix}",
         f"claimledger_{table}",
-        [sa.text(_LEDGER) if name in ("*", _LEDGER) else name for name in columns],
+        [sa.text(key) if "(" in key else key for key in keys],
         sqlite_where=condition,
         postgresql_where=condition,
         postgresql_ops={"name": "text_pattern_ops"} if table == "sources" else {},

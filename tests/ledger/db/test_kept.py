@@ -170,3 +170,51 @@ def test_the_ends_of_writes_are_found_when_all_have_one_time(ledger, clock):
     with ledger._store.reading() as prefix:
         assert list(ends_of_writes(prefix, range(1, ends[-1] + 1))) == ends
         assert list(ends_of_writes(prefix, [ends[1] + 1, 2])) == [ends[0], ends[2]]
+
+
+def test_a_scope_keeps_its_definitions_while_other_scopes_make_theirs(ledger, open_ledger):
+    other, runs = open_ledger("default"), []
+    count = kept.kept(kept.SEEN_DEFINITION)(lambda prefix: runs.append(prefix.position))
+    ana = ledger.within("user/ana", also=["policies"])
+
+    def is_read_again_after(scope, trust):
+        (other.within(scope) if scope else other).claim("K", "p", "v", source="s", trust=trust)
+        runs.clear()
+        with ana._store.reading() as prefix:
+            count(prefix)
+        return bool(runs)
+
+    other.within("policies").claim("K", "p", "v", source="s")
+    ana.get("K", "p")  # whose receipt is in a joint scope
+    steps = ["user/ana", "user/ben", "user/ben", "policies", "user/cy", None, "user/ana"]
+    again = [is_read_again_after(scope, trust) for trust, scope in enumerate(steps, 1)]
+    assert again == [True, False, False, True, False, True, True]
+
+
+def test_a_scopes_definition_that_was_rolled_back_is_not_taken_for_the_next(ledger):
+    ana = ledger.within("user/ana")
+
+    def trusting(trust):
+        position = ana.claim("K", "p", "v", source="diary", trust=trust).position
+        with ana._store.reading() as prefix:
+            return position, declared_trust(prefix, "diary")
+
+    trusting(1)
+    with suppress(KeyError), ledger.transaction():
+        undone, trust = trusting(2)
+        raise KeyError
+    assert (trust, trusting(3)) == (2, (undone, 3))
+
+
+def test_the_last_definition_of_a_section_is_found_by_its_index(tmp_path):
+    with claimledger.open(tmp_path / "a.db") as ledger:
+        ledger.within("user/ana").claim("K", "p", "v", source="s")
+        with ledger._store.database.connected() as connection:
+            driver, statements = connection.connection.dbapi_connection, []
+        driver.set_trace_callback(statements.append)
+        ledger.within("user/ana").as_of().get("K", "p")
+        [query] = [it for it in statements if "coalesce(scope, 0)" in it]
+        plan = [row[-1] for row in driver.execute(f"EXPLAIN QUERY PLAN {query}")]
+    reads = [step for step in plan if "claimledger_entries" in step]
+    assert reads
+    assert all("_defining (<expr>=? AND <expr>=?)" in step for step in reads)
