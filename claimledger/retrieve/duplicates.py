@@ -71,10 +71,11 @@ def _is_place(words: str) -> bool:
     return words in lexicon.words("countries", "demonyms", "regions", "cities")
 
 
-def proposals(prefix: Prefix) -> list[LikelyDuplicate]:
+def proposals(prefix: Prefix, *, to_judge: bool = False) -> list[LikelyDuplicate]:
     """The pairs of entities that are likely to be one, best first.
 
-    Entities that a judgement or their identifiers keep apart are not proposed.
+    Entities that a judgement or their identifiers keep apart are not proposed. Nor, if they are
+    `to_judge`, is a name that fits several entities, for no judgement can be made on one.
     """
     directory = read_directory(prefix)
     identities = directory.identities
@@ -99,7 +100,10 @@ def proposals(prefix: Prefix) -> list[LikelyDuplicate]:
         if len(pair) == 2 and not is_apart and (pair not in best or best[pair].score < score):
             imported = any(each.imported for each in known)
             best[pair] = LikelyDuplicate((name, other_name), score, reason, imported)
-    return sorted(best.values(), key=lambda p: (-p.score, [name.name for name in p.names]))
+    found = sorted(best.values(), key=lambda p: (-p.score, [name.name for name in p.names]))
+    if to_judge:
+        return [it for it in found if all(len(identities.candidates(n)) < 2 for n in it.names)]
+    return found
 
 
 def _pairing(prefix: Prefix, names: Mapping[Hashable, str]) -> Pairing:

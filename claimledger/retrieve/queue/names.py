@@ -67,7 +67,7 @@ def duplicates(reader: Reader, selection: Selection) -> list[DuplicateItem]:
     prefix = reader.prefix
 
     def find() -> tuple[list[DuplicateItem], Interval]:
-        found = likely.proposals(prefix)
+        found = likely.proposals(prefix, to_judge=True)
         # A claim is filed under the key that the format of its own entry gave the name.
         keys = {
             it: {name_key(it.name), name_key(it.name, prefix.version)}

@@ -3,7 +3,7 @@
 import pytest
 
 import claimledger
-from claimledger import InputError, NotFoundError
+from claimledger import Entity, InputError, NotFoundError
 from support.queues import TERMS, rivals, with_every_kind
 
 
@@ -154,3 +154,12 @@ def test_what_it_keeps_between_reads_is_never_stale(tmp_path):
 def test_bad_arguments(memory, options, message):
     with pytest.raises(InputError, match=message):
         memory.as_of().queue(**options)
+
+
+def test_a_name_that_fits_several_entities_is_not_queued_since_it_cannot_be_judged(memory):
+    for name in (Entity("Sam Roe", "1"), Entity("Sam Roe", "2"), "Sam Roe", "Ana Roe", "A. Roe"):
+        memory.claim(name, "residence", "Cork", source="crm")
+    view = memory.as_of()
+    assert len(view.duplicates()) == 3
+    [item] = view.queue(kind="duplicate")
+    assert {it.name for it in item.duplicate.names} == {"Ana Roe", "A. Roe"}
