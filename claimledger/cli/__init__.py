@@ -105,7 +105,8 @@ class _Commands(ReportingGroup):
     cls=_Commands,
     commands=_LazyCommands(*_SECTIONS.values()),
     context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="Exit codes: 0 success, 1 a failed check, 2 bad usage or input, 3 a storage fault.",
+    epilog="Exit codes: 0 success, 1 a failed check, 2 bad usage or input, "
+    "3 a fault of storage or of a third party.",
 )
 @click.option(
     "--db",

@@ -37,7 +37,7 @@ def impact(
     show(found, as_json, _impacts)
     if found:
         raise click.exceptions.Exit(1)
-    if case is not None and not plain_view().receipts(reference=case):
+    if case is not None and not plain_view().receipts(case=case):
         warn("note: no receipt has that reference; `receipts` lists the cases")
 
 
