@@ -7,7 +7,8 @@ from claimledger.english.verbs import all_forms, forms, is_finite
 from claimledger.extract.grammar.binding.anchors import AnchoredMatch
 from claimledger.extract.grammar.names.name_kinds import kinds_of_noun, sex_of_noun
 from claimledger.extract.grammar.patterns.matcher import FilledSlot
-from claimledger.extract.grammar.syntax.phrases import CLOSED, head_of, is_whole
+from claimledger.extract.grammar.patterns.parser import ROLES
+from claimledger.extract.grammar.syntax.phrases import CLOSED, head_of, is_open, is_whole
 from claimledger.extract.grammar.syntax.titles import POSTS
 from claimledger.extract.grammar.syntax.units import NAME, NATIONALITY, Dropped, Unit, Units, Unlike
 from claimledger.extract.kinds import ORG, PERSON, PLACE, WORK
@@ -31,6 +32,7 @@ def check_sense(found: AnchoredMatch) -> None:
     _check_establishing(found)
     _check_object(found)
     _check_deed(found)
+    _check_possessor(found)
     _check_kinship(found)
     _check_nationality(found)
     _check_status(found)
@@ -96,6 +98,31 @@ def _check_object(found: AnchoredMatch) -> None:
     ]
     if units.symbol(match.start) in forms("spend") and any("year" not in it for it in stays):
         raise Unlike  # "spent two hours at Tesco" was no job
+
+
+def _check_possessor(found: AnchoredMatch) -> None:
+    """Raise `Dropped` if a noun is tied to a name past an "'s", and so to what its holder has.
+
+    Tom is not the husband in "Ana's husband's brother, Tom" or "Tom is Ana's husband's brother",
+    and nor is Lev in "Ana's husband, Lev's brother".
+    """
+    units, match, shape = found.units, found.match, found.shape
+    is_role, is_phrase = shape.is_noun or shape.voice == "role", shape.leading is None
+    if units.symbol(match.end - 1) == NAME:  # Lev is the husband in "Ana's husband Lev's car"
+        is_chained = is_phrase and units.symbol(match.end - 2) == ","
+    else:
+        is_chained = is_role
+    is_chained &= units.symbol(match.end) == "'s"
+    for filled in match.filled:
+        if filled.slot and filled.slot.name in ROLES and units.symbol(filled.end - 1) == NAME:
+            described = [unit.symbol for unit in units[filled.start : filled.end]]
+            before = units.at(filled.start - 1)
+            # "Ana's husband Lev's brother Tom", but not "Tarn's CEO, Wexo's founder Ida".
+            is_noun = kinds_of_noun(before.symbol) or (is_phrase and is_open(before))
+            is_run_on = is_role and filled.start > match.start and bool(is_noun)
+            is_chained |= described[0] == "'s" or (is_run_on and "'s" in described)
+    if is_chained:
+        raise Dropped("a possessive stands between the noun and the name")
 
 
 def _check_deed(found: AnchoredMatch) -> None:
