@@ -19,7 +19,7 @@ from claimledger.model.predicates import Predicate
 from claimledger.model.reserved import RESERVED_PREDICATES
 
 # Raise this when a change to the code, and not to the packs or word lists, changes any claim.
-_GRAMMAR = 6
+_GRAMMAR = 7
 
 # The first release reserved these names. Any other may be that of a user's pack already.
 _RESERVED_PACKS = frozenset(["organisations", "people", "records"])

@@ -99,6 +99,40 @@ def test_a_hollow_bullet_below_a_full_one_is_no_box():
     assert stated(f"● People\n  ○ {GHENT}") == LEV
 
 
+@pytest.mark.parametrize("box", ["[   ]", "[ ]", "( )", "☐"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{ghent} {0} {porto} {york}",
+        "{ghent} It says {0} Dr. Ana Roe lives in Porto. {york}",
+        "{ghent} Ana Roe lives in Porto from {0} March. {york}",
+        "{0} {porto} {filler} {ghent} {york}",
+        "{ghent} {york} {filler} {porto} {0}",
+        "{ghent} {filler} {porto} Yes {0} No ☒",
+        "It was {0} Monday. {ghent} It was {0} Friday. {york}",
+        "{ghent} {0} It is so. {porto} ☒ It is not. {york}",
+        "{ghent} {0} {porto} It rained for a long time and then\nit stopped. {york}",
+    ],
+)
+def test_a_box_in_running_text_has_only_its_own_sentence(form, box):
+    york, filler = "Mia Chen lives in York.", "It rained. " * 100
+    text = form.format(box, porto=PORTO, ghent=GHENT, york=york, filler=filler)
+    assert stated(text) == LEV + ["Mia Chen: York"] * ("{york}" in form)
+
+
+def test_a_box_in_a_text_with_no_stops_has_only_the_words_near_it():
+    filler = "and it rained " * 100
+    text = f"{GHENT[:-1]} {filler}[   ] {PORTO[:-1]} {filler}; Mia Chen lives in York"
+    assert stated(text) == [*LEV, "Mia Chen: York"]
+
+
+@pytest.mark.parametrize(
+    "form", ["☐ It is so. {}", "(a) ☐ It is so. {}", "Tick: ☐ So. {}", "{} So. ☐", "{} ☐ Me ☐ Him"]
+)
+def test_an_option_with_a_line_of_its_own_may_have_several_sentences(form):
+    assert stated(f"{form.format(PORTO)}\n\n{GHENT}") == LEV
+
+
 def test_a_blank_in_a_sentence_is_no_box():
     assert stated(f"It is dated [ ] and signed. {GHENT}") == LEV
 

@@ -1,7 +1,8 @@
 """Words that are in a text and that its writer does not assert.
 
 `struck`, `boxes`, `prompts`, `retypings` and `slips` each find words that give no claim. They are
-blanked, not cut out, so that offsets hold. `voices` finds what is someone else's, or only supposed.
+blanked, not cut out, so that offsets hold. `reach` bounds a box's words within running text.
+`voices` finds what is someone else's, or only supposed.
 """
 
 import re
