@@ -23,6 +23,8 @@ def stretches(line: str, boxes: Sequence[re.Match[str]], *, look_back: bool) -> 
     found: list[Span] = []
     gap = LONGEST_OPTION * any(box["ticked"] for box in boxes)
     for box in boxes:
+        if found and box.end() + LONGEST_OPTION // 2 < found[-1][1]:
+            continue  # or a run of boxes would be slow
         floor, limit = max(0, box.start() - LONGEST_OPTION), box.end() + LONGEST_OPTION
         last = max(0, box.start() - _ANSWER) if look_back else box.start() + 1
         start = max(_sentence_starts(line, floor, last), default=line.rfind(" ", 0, floor) + 1)
