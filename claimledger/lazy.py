@@ -27,6 +27,10 @@ def loading() -> Iterator[None]:
     try:
         yield
     finally:
+        # These move all to the oldest generation at no cost, but would undo a caller's own freeze.
+        if not gc.get_freeze_count():
+            gc.freeze()
+            gc.unfreeze()
         gc.enable()
 
 

@@ -206,3 +206,16 @@ def test_loading_leaves_the_collector_as_it_was(was_on):
         assert gc.isenabled() == was_on
     finally:
         gc.enable()
+
+
+def test_loading_leaves_a_callers_frozen_objects_frozen():
+    gc.freeze()
+    try:
+        with lazy.loading():
+            pass
+        assert gc.get_freeze_count()
+    finally:
+        gc.unfreeze()
+    with lazy.loading():
+        pass
+    assert not gc.get_freeze_count()
