@@ -31,7 +31,8 @@ from typing import NamedTuple
 
 import claimledger
 
-WARM_UP = "Ana Roe moved to Leeds in May 2020."
+# Its "'s" needs spaCy's tokenizer, which plain words alone would not set up.
+WARM_UP = "Ana Roe moved to Leeds in May 2020, to her aunt's."
 SHAPES: dict[str, Callable[[str], str]] = {
     "paragraphs": lambda text: text,
     "no line breaks or full stops": lambda text: re.sub(r"[.!?\n]", " ", text),
