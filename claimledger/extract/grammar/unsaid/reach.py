@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from claimledger.english.lexicon import words
 from claimledger.extract.extraction import Span
-from claimledger.extract.grammar.syntax.stops import ends_sentence, keeps_stop
 from claimledger.extract.regexes import regex
 
 # In characters. No option is longer, even in a text that has lost its stops.
 LONGEST_OPTION = 1000
 # The room for a word such as "Yes" between a statement and its box.
 _ANSWER = 10
-_STOP = regex(r"""(?<!\w)(\w*+)["”')\]]*+([.!?])["”')]* +(?=(\w+|\S))""")
+_STOP = regex(r"""(?<!\w)(?P<word>\w*+)["”')\]]*+[.!?]["”')]* ++(?=[^a-z])""")
+# These may be abbreviations. To miss a sentence's end only blanks more, and so is the safer fault.
+_SHORT = regex(r"[A-Z][a-z]{0,2}|Prof|[a-z]")
 
 
 def stretches(line: str, boxes: Sequence[re.Match[str]], *, look_back: bool) -> list[Span]:
@@ -42,8 +44,8 @@ def has_sentence_after(line: str, offset: int) -> bool:
 def _sentence_starts(line: str, start: int, end: int) -> Iterator[int]:
     """Where each sentence starts that follows a stop between two offsets."""
     for stop in _STOP.finditer(line, start, end):
-        word = stop[1] or " "
-        if not keeps_stop(word) and ends_sentence([word, stop[2], stop[3]], 0, 1):
+        word = stop["word"]
+        if not (_SHORT.fullmatch(word) or word.lower() in words("short_styles", "dotted_words")):
             yield stop.end()
 
 
