@@ -149,8 +149,9 @@ def successions(ledger):
     ledger.claim_many(as_rows(claims(50_000)), source="registry")
 
 
-def survey(url, place, name, read):
-    with claimledger.open(place, name, actor="benchmark") as ledger:
+def survey(url, place, name, read, scope):
+    with claimledger.open(place, name, actor="benchmark") as whole:
+        ledger = whole.within(scope) if scope else whole
         first = spent(url, getattr(ledger.as_of(), read))
         ledger.claim(f"Tarn {read} Foods Ltd", "ceo", "Ana Roe", source="filing")
         return first, spent(url, getattr(ledger.as_of(), read))
@@ -163,10 +164,11 @@ def surveys(url):
             place, name = url or Path(folder, "ledger.db"), uuid.uuid4().hex
             with claimledger.open(place, name, actor="benchmark") as ledger:
                 fill(ledger)
-            for read in ("gaps", "stats"):
+            for scope, read in itertools.product(SCOPES.values(), ("gaps", "stats")):
                 with multiprocessing.get_context("spawn").Pool(1) as new_process:
-                    times = new_process.apply(survey, (url, place, name, read))
-                table.append([f"`{read}`, {fill.__name__}", *(f"{it:.2f} s" for it in times)])
+                    times = new_process.apply(survey, (url, place, name, read, scope))
+                title = f"`{read}`, {fill.__name__}{', in a scope' * bool(scope)}"
+                table.append([title, *(f"{it:.2f} s" for it in times)])
     print_table(["50,000 claims", "A process's first read", "After a new claim"], table)
 
 

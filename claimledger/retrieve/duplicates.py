@@ -24,7 +24,8 @@ from claimledger.model.names import mark_of, name_key
 from claimledger.results import Entity, Identity, LikelyDuplicate
 from claimledger.retrieve.name_pairs import Pairing
 
-# The pairing of a ledger is kept for the next read, at about 1 KB a name, up to this many.
+# The pairing of a ledger, and that of one restricted view of it, is kept for the next read, at
+# about 1 KB a name, up to this many.
 _MOST_KEPT = 100_000
 _SHORT_NAME = Likeness(LIKELY, "a firm's short name")
 
@@ -107,11 +108,14 @@ def proposals(prefix: Prefix, *, to_judge: bool = False) -> list[LikelyDuplicate
 
 
 def _pairing(prefix: Prefix, names: Mapping[Hashable, str]) -> Pairing:
-    """Pair the names, starting from the last pairing. That saves work, and changes no outcome."""
-    kept = prefix.head.kept if prefix.head and not prefix.is_restricted else None
+    """Pair the names, starting from the view's last pairing, which changes no outcome."""
+    kept = prefix.head.kept if prefix.head else None
     if kept is None or len(names) > _MOST_KEPT:
         return Pairing(names)
-    pairing = kept[Pairing] = Pairing(names, kept.get(Pairing))
+    key = Pairing, prefix.is_restricted
+    sections, earlier = kept.get(key, ((), None))
+    pairing = Pairing(names, earlier if sections == prefix.sections else None)
+    kept[key] = prefix.sections, pairing
     return pairing
 
 

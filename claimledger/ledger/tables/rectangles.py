@@ -6,7 +6,7 @@ does a crowded one, and is given what the rows would have said.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -103,8 +103,16 @@ def stored_conflicts(prefix: Prefix, wanted: Filter) -> list[tuple[SlotKey, str,
     return [(SlotKey(subject, name), raw.hex(), opened) for subject, name, raw, opened in rows]
 
 
-def status_counts(prefix: Prefix, valid_at: int) -> dict[str, int]:
-    """How many slots have each status at `valid_at`. A slot counts under its gravest status."""
+def status_counts(
+    prefix: Prefix,
+    valid_at: int,
+    unstored: Collection[SlotKey],
+    told: Iterable[tuple[SlotKey, str]],
+) -> dict[str, int]:
+    """How many slots have each status at `valid_at`. A slot counts under its gravest status.
+
+    Of those that are not stored, it loads the `unstored`, and is `told` the statuses in the rest.
+    """
     wanted = Filter(valid_at)
     rank = case({status: n for n, status in enumerate(_GRAVEST_FIRST)}, value=rectangles.c.status)
     ranks = select(func.min(rank).label("rank"))
@@ -114,7 +122,9 @@ def status_counts(prefix: Prefix, valid_at: int) -> dict[str, int]:
     rows = _stored(prefix, select(found.c.rank, func.count()).group_by(found.c.rank))
     counts = Counter({_GRAVEST_FIRST[row[0]]: row[-1] for row in rows})
     statuses: dict[SlotKey, set[str]] = defaultdict(set)
-    for key, line in _timelines(prefix, _unstored(prefix, wanted)):
+    for key, status in told:
+        statuses[key].add(status)
+    for key, line in _timelines(prefix, unstored):
         statuses[key] |= {it.status for it in line.rectangles() if wanted.admits("", *it[:2])}
     counts.update(min(each, key=_GRAVEST_FIRST.index) for each in statuses.values() if each)
     return dict(sorted(counts.items()))
@@ -213,8 +223,12 @@ def closed_conflicts(prefix: Prefix, wanted: Filter, since: int = 0) -> Iterator
 
 
 def unstored_slots(prefix: Prefix) -> set[SlotKey]:
-    """The slots that the materialised view does not have, under each name that they may go by."""
-    keys = _unstored(prefix, Filter())
+    """The slots that the materialised view does not have."""
+    return _unstored(prefix, Filter())
+
+
+def with_linked(prefix: Prefix, keys: set[SlotKey]) -> set[SlotKey]:
+    """These slots, under each name that was ever linked to their subjects too."""
     judged = judged_among(prefix, {key.subject_key for key in keys})
     linked = {name: judgements_reaching(prefix, [name])[1] for name in judged}
     return keys | {

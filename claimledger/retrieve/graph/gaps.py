@@ -3,6 +3,7 @@
 from bisect import insort
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from heapq import nsmallest
 from itertools import starmap
 from typing import Any, NamedTuple, get_args
@@ -14,7 +15,8 @@ from claimledger.algebra.voices import voices_of
 from claimledger.ledger.read.entities import read_directory
 from claimledger.ledger.read.graph import corpus, index
 from claimledger.ledger.read.graph.confirmations import doubtful_facts
-from claimledger.ledger.read.graph.open_conflicts import OpenConflict, open_conflicts
+from claimledger.ledger.read.graph.open_conflicts import OpenConflict, oldest_of, open_conflicts
+from claimledger.ledger.read.graph.plain_slots import Unstored, read_unstored
 from claimledger.ledger.read.graph.reader import InferringReader
 from claimledger.ledger.read.reader import Reader, Selection
 from claimledger.ledger.tables.definitions import read_predicates
@@ -99,6 +101,10 @@ class _Finder:
         self._doubts: dict[GapKind, list[_Doubt]] = {"stale": [], "weak": []}
         self._doubted: Counter[GapKind] = Counter()
 
+    @cached_property
+    def _unstored(self) -> Unstored:
+        return read_unstored(self._reader.prefix, self._reader.viewpoint.valid_at)
+
     def _first(self, kind: GapKind, found: Sequence[Any]) -> tuple[Any, ...]:
         self.counts[kind] = len(found)
         return self.read.cut_to(self._limit, found)
@@ -109,7 +115,8 @@ class _Finder:
             found = [each for each in reader.conflicts(Selection()) if each.status == "contested"]
             total = len(found)
         else:
-            contested = [each for each in open_conflicts(reader) if not each.is_decided]
+            listed = open_conflicts(reader, self._unstored.others)
+            contested = [each for each in listed if not each.is_decided]
             found, total = self._oldest(contested), len(contested)
         oldest = self._first("conflict", sorted(found, key=lambda each: each.opened_position))
         self.counts["conflict"] = total
@@ -119,11 +126,12 @@ class _Finder:
     def _oldest(self, listed: list[OpenConflict]) -> list[Conflict]:
         """Enough of these conflicts to include the oldest, and to show if there are more."""
         reader = self._reader
-        opened = {it.id: it.opened or reader.presenter.opening(it.key, it.id)[0] for it in listed}
-        keys = {it.key for it in nsmallest(self._limit + 1, listed, key=lambda it: opened[it.id])}
-        ids = {it.id for it in listed if it.key in keys}
-        found = [it for it in reader.timed_conflicts(Selection(), sorted(keys)) if it[1].id in ids]
-        oldest = nsmallest(self._limit + 1, found, key=lambda it: opened[it[1].id])
+        keys = {it.key for it in oldest_of(reader, listed, self._limit + 1)}
+        beside = [it for it in listed if it.key in keys]
+        opened = {it.id: it.opened or reader.presenter.opening(it.key, it.id)[0] for it in beside}
+        found = reader.timed_conflicts(Selection(), sorted(keys))
+        wanted = (it for it in found if it[1].id in opened)
+        oldest = nsmallest(self._limit + 1, wanted, key=lambda it: opened[it[1].id])
         return list(starmap(reader.presenter.conflict, oldest))
 
     def weigh(self, bar: _Bar) -> None:
@@ -143,7 +151,8 @@ class _Finder:
         """
         reader, left = self._reader, set()
         ranked: dict[GapKind, list[tuple[int, SlotKey]]] = {"stale": [], "weak": []}
-        for key, fact in doubtful_facts(reader.prefix, reader.viewpoint.valid_at, *bar):
+        facts = doubtful_facts(reader.prefix, reader.viewpoint.valid_at, self._unstored, *bar)
+        for key, fact in facts:
             if fact is None:
                 left.add(key)
                 continue
@@ -219,9 +228,11 @@ def _open_since(conflict: Conflict) -> str:
 
 
 def stats(reader: Reader) -> Stats:
-    prefix = reader.prefix
+    prefix, valid_at = reader.prefix, reader.viewpoint.valid_at
+    held, others = read_unstored(prefix, valid_at)
+    statuses = ((SlotKey(it.subject_key, it.predicate), it.status) for it in held)
     predicates, directory = index.predicate_counts(prefix), read_directory(prefix)
-    decided = Counter(conflict.is_decided for conflict in open_conflicts(reader))
+    decided = Counter(conflict.is_decided for conflict in open_conflicts(reader, others))
     return Stats(
         sources=corpus.count_sources(prefix),
         sources_without_claims=len(corpus.text_ids(prefix, unclaimed=True)),
@@ -230,7 +241,7 @@ def stats(reader: Reader) -> Stats:
         entities=len(directory.names),
         open_conflicts=decided[False],
         decided_conflicts=decided[True],
-        facts=FrozenMap(status_counts(prefix, reader.viewpoint.valid_at).items()),
+        facts=FrozenMap(status_counts(prefix, valid_at, others, statuses).items()),
         predicates=FrozenMap(predicates.items()),
         **GraphRead(reader).frame([directory], timed=True),
     )

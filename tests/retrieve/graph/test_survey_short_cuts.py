@@ -8,6 +8,7 @@ import pytest
 import claimledger
 from claimledger.ledger.read import reader
 from claimledger.ledger.read.graph import calm_slots, index
+from claimledger.ledger.tables import slot_history, slots
 from claimledger.retrieve.graph import gaps, undefined
 
 PREDICATES = {
@@ -82,6 +83,50 @@ def test_the_gaps_are_those_that_loading_every_slot_gives(mixed, monkeypatch):
     monkeypatch.setattr(gaps, "doubtful_facts", every_slot)
     monkeypatch.setattr(undefined, "subjects_under", none_calm)
     assert quick == surveys(mixed)
+
+
+def test_a_restricted_survey_is_that_of_a_ledger_that_stores_its_slots(mixed):
+    restricted = mixed.within("nobody")
+    assert surveys(restricted) == surveys(mixed)
+    for day in ("2000-01-01", "2001-02-03", "2001-05-06", "2009-01-01", "2035-01-01"):
+        assert restricted.as_of(valid_at=day).stats() == mixed.as_of(valid_at=day).stats()
+
+
+def test_a_snapshot_or_a_reading_makes_no_plain_slot(memory, tmp_path):
+    memory.define("level", sampled=True)
+    memory.ingest("It reads 5.", "meter", time="2020-01-01")
+    memory.claim("Tank", "level", 5, source="meter", quote="5")
+    for day, firm in (("2020-01-01", "Tarn"), ("2021-01-01", "Kelp")):
+        (tmp_path / "list.csv").write_text(f"subject,predicate,value\n{firm},listed,yes\n")
+        memory.import_table(tmp_path / "list.csv", source="list", snapshot=day)
+    for day, holding in (("2019-01-01", 0), ("2022-01-01", 2)):
+        stats = memory.within("nobody").as_of(valid_at=day).stats()
+        assert stats == memory.as_of(valid_at=day).stats()
+        assert sum(stats.facts.values()) == holding
+
+
+def test_a_restricted_survey_loads_no_plain_slot_and_few_pasts(memory, monkeypatch):
+    memory.define("ceo")
+    ana = memory.within("ana")
+    plain = [("staff", 5, None), ("ceo", "Ana", "2001"), ("ceo", "Tor", "2005")]
+    rows = [
+        {"subject": f"S{n}", "predicate": name, "value": value, "valid_from": start}
+        for n in range(30)
+        for name, value, start in plain
+    ]
+    memory.claim_many(rows, source="register")
+    for n in range(10):
+        ana.claim_many([{"value": it} for it in "AB"], subject=f"T{n}", predicate="ceo", source="s")
+    loaded, pasts, real = set(), [], slots._read_under
+    monkeypatch.setattr(slots, "_read_under", lambda *it: loaded.update(it[2]) or real(*it))
+    past = slot_history.SlotHistory
+    monkeypatch.setattr(slot_history, "SlotHistory", lambda *it: pasts.append(it) or past(*it))
+    assert dict(ana.as_of().stats().facts) == {"contested": 10, "supported": 60}
+    assert ana.as_of().gaps("stale").counts["stale"] == 0
+    oldest = ana.as_of().gaps("conflict", limit=2).items
+    assert [gap.conflict.subject for gap in oldest] == ["T0", "T1"]
+    assert loaded == {f"t{n}" for n in range(10)}
+    assert len(pasts) == 3
 
 
 def test_conflicts_are_counted_and_ranked_as_they_are_listed(mixed):

@@ -16,8 +16,9 @@ from claimledger.ledger.db.prefix import Prefix, beside, live, ours
 from claimledger.ledger.db.schema import CROWDED, claims, entries, rectangles, sources
 from claimledger.ledger.log.bodies import decode_body
 from claimledger.ledger.read.graph.index import judged_keys
+from claimledger.ledger.read.graph.plain_slots import Unstored
 from claimledger.ledger.tables.definitions import read_predicates, trust_in
-from claimledger.ledger.tables.rectangles import Filter, known, unstored_slots
+from claimledger.ledger.tables.rectangles import Filter, known, with_linked
 from claimledger.model.predicates import Predicate
 from claimledger.model.time import ALWAYS, decode_time
 from claimledger.model.values import TEMPORAL_TYPES
@@ -53,15 +54,13 @@ class LoneFact(NamedTuple):
 
 
 def doubtful_facts(
-    prefix: Prefix, valid_at: int, oldest: int, min_trust: int
+    prefix: Prefix, valid_at: int, unstored: Unstored, oldest: int, min_trust: int
 ) -> Iterator[tuple[SlotKey, LoneFact | None]]:
     """The slot of each fact that may be older than `oldest`, or be trusted less than `min_trust`.
 
     With it comes the fact, or None if only the slot can tell. A slot can come more than once.
     """
-    yield from ((key, None) for key in unstored_slots(prefix))
-    if prefix.is_restricted:
-        return
+    yield from ((key, None) for key in with_linked(prefix, unstored.others))
     defined, judged = read_predicates(prefix), judged_keys(prefix)
 
     @cache
@@ -76,7 +75,8 @@ def doubtful_facts(
         return None if varies or it.tolerance or it.value_type in TEMPORAL_TYPES else it
 
     query = Filter(valid_at).narrow(_first_claims(prefix.connection.dialect.name), rectangles)
-    for subject, name, status, number, value, body, time, origin, trust in prefix.stream(query):
+    held = unstored.held if prefix.is_restricted else prefix.stream(query)
+    for subject, name, status, number, value, body, time, origin, trust in held:
         dates = decode_body(body, _Dates, number)
         last = decode_time(dates.seen_at).earliest if dates.seen_at else time
         # More claims only add to a fact's standing, but a model's counts for nothing beside them.
@@ -92,6 +92,7 @@ def doubtful_facts(
 
 @cache
 def _first_claims(dialect: str) -> Select[Any]:
+    """A query for the fields of a `plain_slots.Held`, of each rectangle."""
     joined, claim = beside(rectangles, claims, rectangles.c.claim, dialect)
     joined, entry = beside(joined, entries, rectangles.c.claim, dialect)
     joined, source = beside(joined, sources, claim.c.source, dialect)
