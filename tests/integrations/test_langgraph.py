@@ -13,7 +13,7 @@ from langgraph.store.memory import InMemoryStore
 
 import claimledger
 from claimledger import InputError
-from claimledger.integrations.langgraph import LedgerStore, records
+from claimledger.integrations.langgraph import LedgerStore, matching, records
 
 NAMESPACES = [("a",), ("a", "b"), ("a/b",), ("ab",), ("a", "b", "c"), ("é %2F", "b"), ("A", "_")]
 KEYS = ["k", "b/k", "", "K ", "杭州\0"]
@@ -222,3 +222,33 @@ def test_a_search_decodes_only_what_is_new_and_is_never_stale(memory, monkeypatc
     memory.erase(source="langgraph/users/ana/jazz", reason="asked")
     memory.ingest("All that jazz.", "stray", thread="langgraph/users/ana/")
     assert keys() == ["maps", "cats"]
+
+
+def test_a_kept_order_is_that_of_a_new_store(memory):
+    chance, store = random.Random(2), LedgerStore(memory, scope="ana")
+    for number in range(50):
+        writer = LedgerStore(memory) if number in (30, 40) else store
+        place = chance.choice([("a",), ("b",), ("a", "c")]), chance.choice("wxyz")
+        if writer is store and number < 30 and chance.random() < 0.3:
+            store.delete(*place)
+        else:
+            writer.put(*place, {"n": chance.randrange(3)}, index=False)
+        for wanted in (None, {"n": 1}):
+            kept, new = (
+                it.search((), filter=wanted, limit=99)
+                for it in (store, LedgerStore(memory, scope="ana"))
+            )
+            assert plain(kept) == plain(new)
+
+
+def test_only_a_new_item_is_put_to_a_filter_and_a_faulty_one_spoils_no_other(memory, monkeypatch):
+    store, faulty = LedgerStore(memory), {"n": 9, "m": {"$like": 1}}
+    store.batch([PutOp(ANA, str(n), {"n": n % 2}, index=False) for n in range(10)])
+    assert [len(store.search(ANA, filter=it)) for it in ({"n": 1}, faulty)] == [5, 0]
+    store.put(ANA, "new", {"n": 9}, index=False)
+    tried, passes = [], matching.passes
+    monkeypatch.setattr(matching, "passes", lambda *it: tried.append(it[0]["n"]) or passes(*it))
+    assert len(store.search(ANA, filter={"n": 1})) == 5
+    assert set(tried) == {9}
+    with pytest.raises(InputError, match="like"):
+        store.search(ANA, filter=faulty)
