@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from itertools import chain, compress
 from typing import NamedTuple
 
-from sqlalchemy import BigInteger, bindparam, exists, func, select
+from sqlalchemy import BigInteger, bindparam, exists, func, literal_column, select
 
 from claimledger.algebra.slots import SlotKey
 from claimledger.ledger.db.prefix import (
@@ -63,6 +63,15 @@ _SLOTS_BY = {
     for column in ("subject_key", "value_key")
 } | {"predicate": _SLOTS.where(ours(claims), claims.c.predicate.in_(AMONG))}
 _PREPARED_SLOTS_BY = {column: Prepared(query) for column, query in _SLOTS_BY.items()}
+# The index of slots has all that this asks.
+_SLOTS_GAINING = Prepared(
+    select(claims.c.subject_key, claims.c.predicate).where(
+        indexed(claims),
+        written(claims),
+        claims.c.subject_key.in_(AMONG),
+        claims.c.number + literal_column("0") > bindparam("after", type_=BigInteger),
+    )
+)
 _TOPICS = {"subject_key": SUBJECT, "value_key": VALUE, "predicate": PREDICATE}
 _FEW_CLAIMS = 500
 _NAMES = Prepared(
@@ -127,6 +136,11 @@ def _newest_slots(
     else:
         rows = memo.prefix.fetch_among(_PREPARED_SLOTS_BY[column], values, most=most)
     return tuple(SlotKey(*row[:2]) for row in sorted(rows, key=lambda row: -row[2])[:most])
+
+
+def slots_gaining(prefix: Prefix, subject_keys: Collection[str], after: int) -> set[SlotKey]:
+    """The slots of these subjects that have a claim written after a position."""
+    return set(map(SlotKey._make, prefix.fetch_among(_SLOTS_GAINING, subject_keys, after=after)))
 
 
 def names_among(memo: Memo, keys: Collection[str]) -> set[str]:

@@ -90,6 +90,7 @@ class _Kept(NamedTuple):
     value: Any
     position: int
     topics: tuple[Topic, ...]
+    size: int
 
 
 class _Journal:
@@ -178,8 +179,8 @@ class Memo:
         if kept is None or not self._holds(kept, position):
             value = read(using or self, *arguments)
             topics = on(value) if callable(on) else on
-            kept = values[arguments] = _Kept(value, position, (_ALL, *topics))
-            self._every.size += 1 + (size(value) if size else 0)
+            kept = _Kept(value, position, (_ALL, *topics), 1 + (size(value) if size else 0))
+            self._put(values, arguments, kept)
         found: _Value = kept.value
         return found
 
@@ -203,9 +204,23 @@ class Memo:
                 missing.append(key)
         for key, value in read(using or self.prefix, missing).items() if missing else ():
             found[key] = value
-            values[key] = _Kept(value, position, (_ALL, *(on(key, value) if on else ())))
-            self._every.size += 1 + (size(value) if size else 0)
+            topics = (_ALL, *(on(key, value) if on else ()))
+            self._put(values, key, _Kept(value, position, topics, 1 + (size(value) if size else 0)))
         return found
+
+    def outdated(
+        self, read: Callable[..., _Value], *arguments: Hashable, by: str
+    ) -> tuple[_Value, int] | None:
+        """The value that `one` has from an earlier position, with that position.
+
+        None unless it would still hold but for topics of one kind, such as `SUBJECT`.
+        """
+        kept: _Kept | None = self._values[read].get(arguments)
+        if kept is None or kept.position > self.prefix.position:
+            return None
+        others = tuple(it for it in kept.topics if not (isinstance(it, tuple) and it[0] == by))
+        is_sound = self._holds(kept._replace(topics=others), self.prefix.position)
+        return (kept.value, kept.position) if is_sound else None
 
     def pure(self, make: Callable[..., _Value], key: Hashable, *more: object) -> _Value:
         """`make(key, *more)`, whose result the `key` alone decides, at whatever position."""
@@ -228,8 +243,15 @@ class Memo:
         """What `keep` was last given under this key, or None."""
         return self._values[None].get(key)
 
+    def _put(self, values: dict[Any, _Kept], key: Hashable, kept: _Kept) -> None:
+        replaced, values[key] = values.get(key), kept
+        self._every.size += kept.size - (replaced.size if replaced else 0)
+
     def _holds(self, kept: _Kept, position: int) -> bool:
         earlier, changed = min(kept.position, position), self._journal.changed
         if self._journal.last_change <= earlier or kept.position == position:
             return True
-        return all(changed.get(topic, 0) <= earlier for topic in kept.topics)
+        for topic in kept.topics:  # noqa: SIM110 - `all` would take twice as long
+            if changed.get(topic, 0) > earlier:
+                return False
+        return True

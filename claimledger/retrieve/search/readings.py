@@ -48,6 +48,7 @@ class KeptSlot:
     def __init__(self, slot: Slot) -> None:
         self.slot = slot
         self.turns = sorted({time for line in slot.timelines for time in turns_of(line)})
+        self.size = sum(len(line.claims) for line in slot.timelines)
         self._last: tuple[int, list[KeptReading]] = (-1, [])
 
     def at(self, instant: int) -> list[KeptReading]:
@@ -73,10 +74,6 @@ class KeptSlot:
         if self.slot.predicate.unique:
             return [MARKS, (PREDICATE, name)]
         return [MARKS, *((SLOT, (key, name)) for key in self.slot.subject_keys)]
-
-    @property
-    def size(self) -> int:
-        return sum(len(line.claims) for line in self.slot.timelines)
 
 
 def kept_slots(memo: Memo, keys: Collection[SlotKey]) -> dict[SlotKey, KeptSlot]:

@@ -14,7 +14,7 @@ from claimledger.model.claims import CitedClaim
 from claimledger.model.doubts import Place, unread_id
 from claimledger.model.names import name_key
 from claimledger.model.predicates import Predicate
-from claimledger.model.time import ALWAYS, FOREVER, Interval, Time, local_date
+from claimledger.model.time import ALWAYS, FOREVER, NEVER, Interval, Time, local_date
 from claimledger.results import Answer, Citation, Unread
 from claimledger.retrieve.unread.sentences import Subject, Text
 from claimledger.retrieve.unread.signs import Sign
@@ -63,13 +63,15 @@ class Doubtable:
         # A value that is only inferred was never confirmed, and its premises have their own.
         self.sides = [side for side in answer.values if side.claims]
         self.values: _Values | None = None
+        # The passages that were last found for it, with the era and the valid times that have them.
+        self.last: tuple[_Era | None, Interval, tuple[Unread, ...]] = None, NEVER, ()
 
 
-class _Kept:
-    """The `last` passages that were found for an answer, and the valid times at which they hold."""
+class _Era:
+    """Stands for the positions of one view between which no source or claim was logged."""
 
     def __init__(self, *_: object) -> None:
-        self.last: tuple[Interval, tuple[Unread, ...]] = Interval(0, 0), ()
+        pass
 
 
 class Net:
@@ -87,17 +89,14 @@ class Net:
 
     def unread_of(self, doubtable: Doubtable) -> tuple[Unread, ...]:
         """As `unread`. The result is kept until the next source, claim or time that matters."""
-        now, size = self._valid_at, len(doubtable.sides)
-        kept = self._memo.one(
-            _Kept, doubtable, self._min_trust, on=_TEXTS, size=lambda _: size // 8
-        )
-        interval, found = kept.last
-        if not interval.holds(now):
+        now, era = self._valid_at, self._memo.one(_Era, self._min_trust, on=_TEXTS)
+        then, interval, found = doubtable.last
+        if then is not era or not interval.holds(now):
             self._times = []
             found = self._unread(doubtable, MOST)
             since = max((time for time in self._times if time <= now), default=ALWAYS)
             until = min((time for time in self._times if time > now), default=FOREVER)
-            kept.last = Interval(since, until), found
+            doubtable.last = era, Interval(since, until), found
         return found
 
     def _unread(self, doubtable: Doubtable, most: int | None) -> tuple[Unread, ...]:

@@ -10,7 +10,8 @@ import pytest
 import claimledger
 from claimledger import Entity
 from claimledger.ledger.textindex import cache, memo
-from claimledger.retrieve.search.routes import chains
+from claimledger.retrieve.memory import profile
+from claimledger.retrieve.search.routes import bundles, chains
 from claimledger.retrieve.search.votes import Votes
 from support.sql import TIP, queries
 
@@ -227,3 +228,41 @@ def test_nothing_of_a_lost_history_is_shown_in_the_one_that_takes_its_numbers(tm
         assert "4711" not in shown.to_prompt()
         assert ledger.replay(shown.receipt).matches
         ledger.verify()
+
+
+def test_a_new_fact_has_only_its_own_slot_looked_at_and_its_own_words_read(memory, monkeypatch):
+    rows = [
+        {"predicate": name, "value": f"thing {n}"} for n in range(20) for name in ("p", f"p{n}")
+    ]
+    memory.claim_many(rows, subject=ANA, source="form")
+    seen(memory)
+    asked, made, kept_slots, row = [], [], profile.kept_slots, bundles._Row
+    monkeypatch.setattr(profile, "kept_slots", lambda *it: asked.append(it[1]) or kept_slots(*it))
+    monkeypatch.setattr(bundles, "_Row", lambda *it: made.append(it) or row(*it))
+    memory.claim(ANA, "p", "tea", source="form")
+    found = seen(memory)
+    assert asked == [{("ana roe", "p")}]
+    assert len(made) == 1
+    assert found == seen_afresh(memory)
+
+
+def test_a_profile_that_grows_is_as_one_read_afresh(memory):
+    fill(memory)
+    chance, early = random.Random(1), memory.position
+    memory.link(ANA, "A. Roe", reason="one person")
+    for number in range(12):
+        subject = chance.choice([ANA, ANA, "A. Roe", "Kim Wu"])
+        predicate = chance.choice(["badge", "boss", "likes", f"p{number}"])
+        memory.claim(subject, predicate, f"B{chance.randrange(3)}", source="form")
+        position = [early] * (number % 5 == 4)
+        assert seen(memory, *position) == seen_afresh(memory, *position)
+
+
+def test_a_value_that_is_read_again_is_counted_once(memory):
+    with memory._store.reading() as prefix:
+        journals = memo.Memo(prefix).shelves.journals
+    for number in range(5):
+        memory.claim(ANA, "likes", f"thing {number}", source="form")
+        with memory._store.reading() as prefix:
+            memo.Memo(prefix).one(id, on=[memo.CLAIMS], size=lambda _: 1000)
+    assert 1000 < journals.size < 2000

@@ -6,6 +6,7 @@ the others the same score, so that its work does not grow with the list.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,6 +22,15 @@ from claimledger.retrieve.search.standings import SearchContext
 Rows = frozenset[int]
 
 
+class _Row(NamedTuple):
+    """What a `ClaimTable` has of one claim, which is kept when its slot gains another."""
+
+    keys: tuple[str, str]
+    words: Words
+    value_words: set[int]
+    columns: tuple[int, int, int]
+
+
 class ClaimTable:
     """The live claims of a reading, a row each in its order, indexed by their values' words.
 
@@ -31,21 +41,17 @@ class ClaimTable:
     def __init__(self, reading: Reading, context: SearchContext) -> None:
         self.reading = reading
         self.claims = claims = [it for it in reading.timeline.claims if not it.retraction]
-        self.keys = list(map(_keys, claims))
-        self.words = [Words(heads(words(f"{it.subject.name} {it.value.text}"))) for it in claims]
-        ordinals = [context.passage_of(it) if it.span else -1 for it in claims]
-        rows = [[it.entry for it in claims], list(map(time_of, claims)), ordinals]
-        self.columns = np.array(rows, np.int64)
+        rows = [context.memo.pure(_row, it.entry, it, context) for it in claims]
+        self.keys, self.words = [it.keys for it in rows], [it.words for it in rows]
+        self.columns = np.array([it.columns for it in rows], np.int64).reshape(-1, 3).T
+        self._value_words = [it.value_words for it in rows]
         self._quoting = np.flatnonzero(self.columns[2] >= 0)
         kinds: dict[Hashable, list[int]] = defaultdict(list)
         self._by_word: dict[int, set[int]] = defaultdict(set)
         self._by_value: dict[str, list[int]] = defaultdict(list)
-        self._value_words: list[set[int]] = []
         for row, claim in enumerate(claims):
-            key = self.keys[row][1]
             kinds[_kind(claim, reading)].append(row)
-            self._by_value[key].append(row)
-            self._value_words.append(heads(words(key or claim.value.text)))
+            self._by_value[self.keys[row][1]].append(row)
             for word in self.words[row]:
                 self._by_word[word].add(row)
         self._kinds = list(map(Rows, kinds.values()))
@@ -92,10 +98,15 @@ def parted(bundles: list[Rows], by: Iterable[set[int] | Rows]) -> list[Rows]:
     return bundles
 
 
-def _keys(claim: CitedClaim) -> tuple[str, str]:
-    is_entity = claim.value.type == "entity"
-    value = name_key(claim.value.text, claim.version) if is_entity else ""
-    return name_key(claim.subject.name, claim.version), value
+def _row(entry: int, claim: CitedClaim, context: SearchContext) -> _Row:
+    subject, value = claim.subject.name, claim.value.text
+    key = name_key(value, claim.version) if claim.value.type == "entity" else ""
+    return _Row(
+        (name_key(subject, claim.version), key),
+        Words(heads(words(f"{subject} {value}"))),
+        heads(words(key or value)),
+        (entry, time_of(claim), context.passage_of(claim) if claim.span else -1),
+    )
 
 
 def _kind(claim: CitedClaim, reading: Reading) -> Hashable:
