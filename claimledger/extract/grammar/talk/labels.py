@@ -272,7 +272,7 @@ def _kin(said: Utterance, at: int, *, is_stated: bool) -> Iterator[Finding]:
     if not end:
         return
     predicate = "pet" if said.word(end - 1) in words("pets") else "family"
-    told = said.after(end, "'s name is|name is|is (called|named)")
+    told = said.after(end, "['s] name (is|'s)|is (called|named)")
     start = told or said.skip(end, ",|is")
     name = personal_name(said, start, is_expected=bool(told) or said.has_capital(start))
     is_addressed = said.word(end) == "," and said.word(name.end) != ","
@@ -282,9 +282,18 @@ def _kin(said: Utterance, at: int, *, is_stated: bool) -> Iterator[Finding]:
         and not name.ends_in("demonyms", "months", "health_states")
         and (told or said.word(end) != "is" or personal_name(said, start))
     ):
-        yield Finding(predicate, f"{said.typed(at, end)} {name.text}", "named", at)
+        yield Finding(predicate, f"{_relation(said, at, end)} {name.text}", "named", at)
     if is_stated and (death := said.after(name.end if name else end, _DEATH)):
         yield Phrase(said, at, death).found("life_event", "death")
+
+
+def _relation(said: Utterance, at: int, end: int) -> str:
+    """The noun as it was typed, less the possessive of "my dog's name" or "my dogs name"."""
+    typed, noun = said.typed(at, end), said.word(end - 1)
+    if said.word(end) == "'s":
+        return typed[:-2]
+    is_bare = noun.endswith("s") and noun[:-1] in words("relations", "pets")
+    return typed[:-1] if is_bare and said.word(end) == "name" else typed
 
 
 def value_of(predicate: str, said: Utterance, at: int, rule: str) -> Iterator[Finding]:
