@@ -117,7 +117,7 @@ def index_definitions(prefix: Prefix, logged: Sequence[tuple[int, Definition]]) 
 
 
 @lru_cache(maxsize=1024)  # so that all the scopes that keep a shared definition have one copy
-def _logged(number: int, encoded: str, shape: type[_Shape]) -> LoggedDefinition[_Shape]:
+def _logged(number: int, encoded: str, shape: Any) -> LoggedDefinition[Any]:
     return LoggedDefinition(number, decode_body(encoded, shape, number))
 
 

@@ -57,7 +57,7 @@ _ANY = Prepared(
 )
 _BY_NAME = select(scopes.c.name, scopes.c.number).where(indexed(scopes), scopes.c.name.in_(AMONG))
 _NAMED = Prepared(_BY_NAME)
-_THE_SHARED = literal_column(str(SHARED))
+_THE_SHARED: ColumnElement[int] = literal_column(str(SHARED))
 _SECTIONS = Prepared(
     union_all(
         _BY_NAME.add_columns(*_last_definition(scopes.c.number)),
@@ -104,7 +104,8 @@ def unrestricted(prefix: Prefix) -> Prefix:
 
 def restricted(prefix: Prefix, restriction: Restriction) -> Prefix:
     """The prefix that sees only the shared entries, and those of these scopes."""
-    sections, home, empty, defined = _restricted(prefix, restriction)
+    # From one section, so that a read and a write share what is kept.
+    sections, home, empty, defined = _restricted(prefix.section(SHARED), restriction)
     if prefix.head:
         prefix.head.defined |= defined
     return replace(prefix, sections=sections, home=home, is_restricted=True, empty=empty)

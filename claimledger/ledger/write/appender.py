@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from claimledger.errors import InputError
 from claimledger.ledger.db import locks
 from claimledger.ledger.db.prefix import Prefix
-from claimledger.ledger.db.schema import NOWHERE
+from claimledger.ledger.db.schema import NOWHERE, SHARED
 from claimledger.ledger.log.bodies import Body, kind_of
 from claimledger.ledger.log.bodies.definitions import ActorBody, ScopeBody, SettingsBody
 from claimledger.ledger.log.bodies.sources import ClaimBody, SourceBody
@@ -48,8 +48,8 @@ class Appender:
         self.zone: tzinfo = ledger.zone
         self._ledger = ledger
         self._head = head_of(log)
-        whole = unrestricted(log)
-        self.before = restricted(whole, restriction) if restriction else whole
+        self.before = restricted(log, restriction) if restriction else unrestricted(log)
+        whole = log.with_scopes() if self.before.home > SHARED else unrestricted(log)
         # The name of the scope that its sources go in.
         self.scope = restriction.scope if restriction else None
         self._audiences = Audiences(self.before, restriction)

@@ -110,3 +110,14 @@ def test_a_write_cannot_commit_without_a_statement_that_was_never_sent(postgres_
         with pytest.raises(StorageError):
             go_on_regardless()
         assert ledger.define("p").position == 2
+
+
+def test_a_turn_takes_one_more_trip_after_another_scope_has_defined_something(relayed, counter):
+    def trips(scope, n):
+        counter.trips = []
+        relayed.within(scope).remember([{"role": "user", "content": f"Bowl {n} was fun."}])
+        return len(counter.trips)
+
+    quiet = min(trips("user/ana", n) for n in range(5))
+    busy = [(trips(f"user/{n}", n), trips("user/ana", n))[1] for n in range(5, 8)]
+    assert min(busy) == quiet + 1
