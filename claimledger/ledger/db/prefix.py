@@ -5,7 +5,7 @@ prefix may see, so a query needs no thought of scopes.
 """
 
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from typing import Any, Self, TypeVar
 
@@ -237,6 +237,11 @@ def _named_columns(table: Table) -> list[str]:
     return [column.name for column in unsectioned(table)[1:]]
 
 
+# Nearly every query has these conditions, and building them is a good part of a short command.
+_shared = lru_cache(maxsize=128)
+
+
+@_shared
 def in_ledger(table: FromClause) -> ColumnElement[bool]:
     """The condition that a row is this ledger's, whoever may see it. A read wants `ours`."""
     return table.c.ledger_id == LEDGER
@@ -247,11 +252,13 @@ def in_ledger_by_index(table: FromClause) -> ColumnElement[bool]:
     return table.c.ledger_id + literal_column("0") == LEDGER
 
 
+@_shared
 def ours(table: FromClause) -> ColumnElement[bool]:
     """The condition that the prefix sees a row, for a query that goes by the primary key."""
     return _seen(table, table.c.ledger_id)
 
 
+@_shared
 def indexed(table: FromClause) -> ColumnElement[bool]:
     """As `ours`, for a query that goes by another index: see `schema.INDEXED_LEDGER`."""
     return _seen(table, table.c.ledger_id + literal_column("0"))
@@ -276,12 +283,14 @@ def _seen(table: FromClause, ledger: ColumnElement[Any]) -> ColumnElement[bool]:
     )
 
 
+@_shared
 def written(table: FromClause) -> ColumnElement[bool]:
     """The condition that a row's entry is within the prefix."""
     # Only a filter: as a range on the key, it would tempt a planner into scanning the ledger.
     return table.c.number + literal_column("0") <= POSITION
 
 
+@_shared
 def live(table: FromClause) -> ColumnElement[bool]:
     """The condition that a row had been written, and not retracted, by the position."""
     return and_(written(table), or_(table.c.retracted.is_(None), table.c.retracted > POSITION))
