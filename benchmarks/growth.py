@@ -152,6 +152,7 @@ def successions(ledger):
 def survey(url, place, name, read, scope):
     with claimledger.open(place, name, actor="benchmark") as whole:
         ledger = whole.within(scope) if scope else whole
+        ledger.claim("Kelpworks Ltd", "ceo", "Ana Roe", source="filing")  # which opens the scope
         first = spent(url, getattr(ledger.as_of(), read))
         ledger.claim(f"Tarn {read} Foods Ltd", "ceo", "Ana Roe", source="filing")
         return first, spent(url, getattr(ledger.as_of(), read))

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from claimledger import Entity
-from claimledger.retrieve import name_pairs
+from claimledger.retrieve import duplicates, name_pairs
 from claimledger.retrieve.duplicates import alike_pairs
 
 CROWD = [
@@ -83,3 +83,16 @@ def test_a_pairing_that_starts_from_another_finds_the_same_and_compares_less(mon
     monkeypatch.setattr(name_pairs, "likeness", lambda *pair: compared.append(pair))
     name_pairs.Pairing({name: name for name in [*sorted(chosen), "Quilt Works"]}, pairing)
     assert not compared
+
+
+def test_a_restricted_view_starts_from_its_own_pairing_and_from_no_other(memory, monkeypatch):
+    ana, ben = memory.within("ana"), memory.within("ben")
+    memory.claim("Imara Doyle", "role", "pilot", source="s")
+    ana.claim("Imarra Doyle", "role", "pilot", source="s")
+    ben.claim("Lev Marsh", "role", "cook", source="s")
+    started, pairing = [], duplicates.Pairing
+    monkeypatch.setattr(
+        duplicates, "Pairing", lambda *it: started.append(bool(it[1])) or pairing(*it)
+    )
+    found = [len(it.as_of().duplicates()) for it in (ana, memory, ana, ben)]
+    assert (found, started) == ([1, 1, 1, 0], [False, False, True, False])

@@ -1,9 +1,7 @@
 """The facts about a user, ranked for a question. They are kept from one context to the next."""
 
-from bisect import bisect_right
 from collections.abc import Sequence, Sized
 from itertools import chain
-from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -17,6 +15,7 @@ from claimledger.ledger.textindex.lookups import slots_gaining
 from claimledger.ledger.textindex.memo import MARKS, SUBJECT, Memo, Topic
 from claimledger.ledger.textindex.reader import Numbers, is_among
 from claimledger.ledger.textindex.terms import word_term, words
+from claimledger.model.time import ALL_TIME, NEVER, Interval
 from claimledger.results import Entity
 from claimledger.retrieve.search.readings import KeptSlot, kept_slots
 
@@ -94,50 +93,68 @@ def _places(groups: Sequence[Sized]) -> Numbers:
     return np.arange(len(groups)).repeat(np.fromiter(map(len, groups), np.int64))
 
 
+class _Held(NamedTuple):
+    """The attributes of some slots `during` some valid times, by claims with the `least` trust."""
+
+    during: Interval
+    least: int
+    attributes: dict[SlotKey, list[Attribute]]
+    # None unless the attributes are those of every slot.
+    profile: Profile | None = None
+
+
 class _Slots:
-    """Every slot of a user's, and the profile that was last made of them."""
+    """Every slot of a user's, and the profile that was last made of them.
+
+    If the user has only gained claims, it takes over the other slots from the one before it.
+    """
 
     def __init__(self, memo: Memo, user: Entity) -> None:
         self._user, names = user, names_of(memo.prefix, user.name)
         earlier, since = memo.outdated(_Slots, user, by=SUBJECT) or (None, 0)
         if earlier:
-            keys = slots_gaining(memo.prefix, names, since)
+            found = slots_gaining(memo.prefix, names, since)
         else:
-            keys = slots_by(memo.prefix, "subject_key", names)
-        if len(names) > 1:
-            keys = {SlotKey(name, key.predicate) for key in keys for name in names}
-        self._slots: dict[SlotKey, KeptSlot] = earlier._slots.copy() if earlier else {}
-        self._slots |= sorted(kept_slots(memo, keys).items(), key=itemgetter(0))
+            found = slots_by(memo.prefix, "subject_key", names)
+        fresh = kept_slots(memo, {SlotKey(name, key.predicate) for key in found for name in names})
+        self._slots: dict[SlotKey, KeptSlot] = earlier._slots | fresh if earlier else fresh
+        self._last: _Held = _Held(NEVER, 0, {})
+        if earlier:
+            during, least, attributes, _ = earlier._last
+            same = {key: it for key, it in attributes.items() if key not in fresh}
+            self._last = _Held(during, least, same)
         slots = self._slots.values()
-        self._turns = sorted(set(_joined(it.turns for it in slots)))
-        self._last: tuple[tuple[int, int], Profile] | None = None
         self.topics: list[Topic] = [MARKS, *((SUBJECT, name) for name in names)]
         self.topics += _joined(it.topics for it in slots if it.slot.predicate.unique)
         self.size = sum(it.size for it in slots) // 8
 
     def profile(self, instant: int, least: int) -> Profile:
-        last, wanted = self._last, (bisect_right(self._turns, instant), least)
-        if not last or last[0] != wanted:
-            user = self._user
-            attributes = (
-                reading.derived(_attribute, key, user.name, user.id, least, using=(kept.slot,))
-                for key, kept in sorted(self._slots.items(), key=itemgetter(0))
-                for reading in kept.at(instant)
-            )
-            last = self._last = wanted, Profile(list(filter(None, attributes)))
-        return last[1]
+        last = self._last
+        if not (last.least == least and last.during.holds(instant)):
+            last = _Held(ALL_TIME, least, {})
+        if last.profile:
+            return last.profile
+        missing = self._slots.keys() - last.attributes.keys()
+        turns = [*last.during, *_joined(self._slots[key].turns for key in missing)]
+        during = Interval(
+            max(time for time in turns if time <= instant),
+            min(time for time in turns if time > instant),
+        )
+        made = {key: self._attributes(key, instant, least) for key in sorted(missing)}
+        held = last.attributes | made
+        profile = Profile(list(_joined(map(held.__getitem__, sorted(held)))))
+        self._last = _Held(during, least, held, profile)
+        return profile
 
-
-def _attribute(
-    reading: Reading, key: SlotKey, name: str, identifier: str | None, least: int, slot: Slot
-) -> Attribute | None:
-    """The reading as an attribute of the user with this name, if it is theirs and has a value."""
-    timeline = reading.timeline
-    # Linked names share a slot, which is to come once.
-    if reading.standing.values and timeline.entity.key == key.subject_key:
-        is_theirs = timeline in slot.timelines_for(Entity(name, identifier))
-        return Attribute(reading, slot, least) if is_theirs else None
-    return None
+    def _attributes(self, key: SlotKey, instant: int, least: int) -> list[Attribute]:
+        kept = self._slots[key]
+        return [
+            reading.derived(Attribute, kept.slot, least)
+            for reading in kept.at(instant)
+            # Linked names share a slot, which is to come once.
+            if reading.standing.values and reading.timeline.entity.key == key.subject_key
+            if reading.timeline in kept.slot.timelines_for(self._user)
+        ]
 
 
 def profile_of(memo: Memo, user: Entity, instant: int, least: int) -> Profile:

@@ -253,9 +253,11 @@ def test_a_profile_that_grows_is_as_one_read_afresh(memory):
     for number in range(12):
         subject = chance.choice([ANA, ANA, "A. Roe", "Kim Wu"])
         predicate = chance.choice(["badge", "boss", "likes", f"p{number}"])
-        memory.claim(subject, predicate, f"B{chance.randrange(3)}", source="form")
-        position = [early] * (number % 5 == 4)
-        assert seen(memory, *position) == seen_afresh(memory, *position)
+        start = chance.choice([None, "2025-06-01", "2035-01-01"])
+        memory.claim(subject, predicate, f"B{chance.randrange(3)}", source="form", valid_from=start)
+        position, day = [early] * (number % 5 == 4), f"20{(26, 25, 36)[number // 2 % 3]}-02-01"
+        found = seen(memory, *position, valid_at=day)
+        assert found == seen_afresh(memory, *position, valid_at=day)
 
 
 def test_a_value_that_is_read_again_is_counted_once(memory):
