@@ -5,7 +5,7 @@ This decides stored bytes: `verify` compares them with a replay, so a change nee
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from operator import itemgetter
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -116,11 +116,12 @@ def index_definitions(prefix: Prefix, logged: Sequence[tuple[int, Definition]]) 
     prefix.insert(definitions, other_rows)
 
 
-@lru_cache(maxsize=1024)  # so that all the scopes that keep a shared definition have one copy
-def _logged(number: int, encoded: str, shape: Any) -> LoggedDefinition[Any]:
+def _decoded(number: int, encoded: str, shape: type[_Shape]) -> LoggedDefinition[_Shape]:
     return LoggedDefinition(number, decode_body(encoded, shape, number))
 
 
+# So that all the scopes that keep a shared definition have one copy of it.
+_logged: Callable[[int, str, Any], LoggedDefinition[Any]] = lru_cache(maxsize=1024)(_decoded)
 _predicate = lru_cache(maxsize=1024)(PredicateBody.predicate)
 
 
