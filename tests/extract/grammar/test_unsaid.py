@@ -103,31 +103,37 @@ def test_a_hollow_bullet_below_a_full_one_is_no_box():
 @pytest.mark.parametrize(
     "form",
     [
-        "{ghent} {0} {porto} {york}",
-        "{ghent} It says {0} Dr. Ana Roe lives in Porto. {york}",
-        "{ghent} Ana Roe lives in Porto from {0} March. {york}",
+        "{ghent} {filler} {0} {porto} {filler} {york}",
+        "{ghent} {filler} {0} It is so. {porto} {filler} {york}",
+        "{ghent} {filler} {porto} {0} Confirmed. {filler} {york}",
         "{0} {porto} {filler} {ghent} {york}",
         "{ghent} {york} {filler} {porto} {0}",
-        "{ghent} {filler} {porto} Yes {0} No ☒",
-        "It was {0} Monday. {ghent} It was {0} Friday. {york}",
-        "{ghent} {0} It is so. {porto} ☒ It is not. {york}",
-        "{ghent} {0} {porto} It rained for a long time and then\nit stopped. {york}",
+        "{ghent} {york} {filler} {porto} Yes {0} No ☒",
+        "{ghent} {filler} {0} {porto} {filler} It rained and then\nit stopped. {york}",
     ],
 )
-def test_a_box_in_running_text_has_only_its_own_sentence(form, box):
+def test_a_box_in_running_text_has_only_the_sentences_near_it(form, box):
     york, filler = "Mia Chen lives in York.", "It rained. " * 100
     text = form.format(box, porto=PORTO, ghent=GHENT, york=york, filler=filler)
-    assert stated(text) == LEV + ["Mia Chen: York"] * ("{york}" in form)
+    assert stated(text) == [*LEV, "Mia Chen: York"]
 
 
 def test_a_box_in_a_text_with_no_stops_has_only_the_words_near_it():
-    filler = "and it rained " * 100
+    filler = "and it rained " * 150
     text = f"{GHENT[:-1]} {filler}[   ] {PORTO[:-1]} {filler}; Mia Chen lives in York"
     assert stated(text) == [*LEV, "Mia Chen: York"]
 
 
 @pytest.mark.parametrize(
-    "form", ["☐ It is so. {}", "(a) ☐ It is so. {}", "Tick: ☐ So. {}", "{} So. ☐", "{} ☐ Me ☐ Him"]
+    "form",
+    [
+        *(
+            f"{lead}☐ It is so. {{}}"
+            for lead in ("", "(a) ", "1.1 ", "4.2(a) ", "Option A ", "12\t")
+        ),
+        *("Tick: ☐ So. {}", "Declaration. ☐ I confirm it. {}", "{} So. ☐", "{} ☐ Me ☐ Him"),
+        *("{} ☐ Confirmed", "{} ☐ (tick if true)", "{} ❌ Wrong!"),
+    ],
 )
 def test_an_option_with_a_line_of_its_own_may_have_several_sentences(form):
     assert stated(f"{form.format(PORTO)}\n\n{GHENT}") == LEV

@@ -7,7 +7,7 @@ from itertools import accumulate, pairwise
 from operator import itemgetter
 
 from claimledger.extract.extraction import Span
-from claimledger.extract.grammar.unsaid.reach import LONGEST_OPTION, has_sentence_after, stretches
+from claimledger.extract.grammar.unsaid.reach import LONGEST_OPTION, stretches
 from claimledger.extract.regexes import Hinted, regex
 
 _INPUT = r"<input\b(?=[^<>]{0,200}(?:checkbox|radio))"
@@ -47,8 +47,6 @@ _ROW = regex(r"\|.*")
 _MARK = regex(f"{_TICKED}|[xX×✗✘●]")
 _WORD = regex(r"[^\W_]")
 _LABELLED = regex(r"[^:]{1,40}: *\S.*?(?:   +|[.;] )(?=\S)")
-# All that stands before the first option of a line: its number, or a label.
-_LEAD = regex(r"\W*(?:\w{1,4}[.)]\W*)?(?:[^.!?:]*:\W*)?")
 _FINISHED = regex(r"[.:;!?]\W*\Z")
 # A line that starts an item. Where Markdown takes its number for a list's, that is blank by now.
 _OWN_ITEM = regex(r" *(?:\(?\d{1,2}[.)] +[A-Z]|(?:Check|CHECK|Tick|TICK)\b)")
@@ -164,24 +162,13 @@ class _Form:
                 field = _LABELLED.match(line, 0, boxes[0].end())
                 is_apart = field and _WORD.search(self._bare[index], field.end())
                 empty = [(field.end() if field and is_apart and answers is None else 0, len(line))]
-            if self._is_running_text(index, has_answers=answers is not None):
-                look_back = answers is not None or _follow_their_words(line, boxes)
-                empty = _overlaps(empty, stretches(line, boxes, look_back=look_back))
+            if len(line) > LONGEST_OPTION:  # as in a text with no line breaks
+                empty = _overlaps(empty, stretches(line, boxes))
                 # Only an option that reaches the edge of its line goes on in another.
                 edges = {edge for span in empty for edge in span}
                 others = [it for it in others if (len(line) if it > index else 0) in edges]
             yield from ((index, *span) for span in empty)
             yield from ((other, 0, len(self._lines[other])) for other in others)
-
-    def _is_running_text(self, index: int, *, has_answers: bool) -> bool:
-        """Whether a line has more in it than options, as a text with no line breaks has."""
-        line, boxes = self._lines[index], self._boxes[index]
-        if len(line) > LONGEST_OPTION:
-            return True
-        if has_answers or "|" in line or _follow_their_words(line, boxes):
-            return False
-        is_inside = len(boxes) == 1 or has_sentence_after(line, boxes[-1].end())
-        return is_inside and not _LEAD.fullmatch(line, 0, boxes[0].start())
 
     def _answers(self, index: int) -> bool | None:
         """Whether "yes" is ticked, if the line's options are answers such as yes and no."""

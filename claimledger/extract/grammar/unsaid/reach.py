@@ -9,36 +9,26 @@ from claimledger.extract.regexes import regex
 
 # In characters. No option is longer, even in a text that has lost its stops.
 LONGEST_OPTION = 1000
-# The room for a word such as "Yes" between a statement and its box.
-_ANSWER = 10
 _STOP = regex(r"""(?<!\w)(?P<word>\w*+)["”')\]]*+[.!?]["”')]* ++(?=[^a-z])""")
 # These may be abbreviations. To miss a sentence's end only blanks more, and so is the safer fault.
 _SHORT = regex(r"[A-Z][a-z]{0,2}|Prof|[a-z]")
 
 
-def stretches(line: str, boxes: Sequence[re.Match[str]], *, look_back: bool) -> list[Span]:
-    """The parts of a line that may be the words of its boxes: the sentence that each is in.
+def stretches(line: str, boxes: Sequence[re.Match[str]]) -> list[Span]:
+    """The parts of a line that may be the words of its boxes: all the sentences near each.
 
-    With `look_back`, a box after a stop has the sentence before it too. Where a box is ticked, the
-    line is surely a form, and an option may have several sentences before the next box.
+    Nothing tells whether an option comes before or after its box, or how many sentences it has.
     """
     found: list[Span] = []
-    gap = LONGEST_OPTION * any(box["ticked"] for box in boxes)
     for box in boxes:
-        if found and box.end() + LONGEST_OPTION // 2 < found[-1][1]:
-            continue  # or a run of boxes would be slow
-        floor, limit = max(0, box.start() - LONGEST_OPTION), box.end() + LONGEST_OPTION
-        last = max(0, box.start() - _ANSWER) if look_back else box.start() + 1
-        start = max(_sentence_starts(line, floor, last), default=line.rfind(" ", 0, floor) + 1)
-        end = next(_sentence_starts(line, box.end(), limit), _end_of_word(line, limit))
-        if found and start - found[-1][1] <= gap:
+        first, last = max(0, box.start() - LONGEST_OPTION), box.end() + LONGEST_OPTION
+        floor, limit = max(0, first - LONGEST_OPTION), last + LONGEST_OPTION
+        start = max(_sentence_starts(line, floor, first), default=line.rfind(" ", 0, floor) + 1)
+        end = next(_sentence_starts(line, last, limit), _end_of_word(line, limit))
+        if found and start <= found[-1][1]:
             start = found.pop()[0]
         found.append((start, end))
     return found
-
-
-def has_sentence_after(line: str, offset: int) -> bool:
-    return any(_sentence_starts(line, offset, len(line)))
 
 
 def _sentence_starts(line: str, start: int, end: int) -> Iterator[int]:
