@@ -109,14 +109,14 @@ def is_alarm(pair: dict) -> bool:
 
 def pairs(how: argparse.Namespace) -> None:
     """Each pair is a ledger of its own, and is swept."""
-    table("pairs, in a sweep", "pairs", "precision", "recall", "unread: precision", "recall")
+    table("pairs, in a sweep", "pairs", "precision", "recall", "held out: precision", "recall")
     for name in PAIRS:
         every = read_jsonl(how.data / name / "pairs.jsonl")
         judged = [(is_alarm(pair), pair["label"] == "contradiction") for pair in every]
         keys = (zlib.crc32((pair.get("title") or pair["a"]).encode()) for pair in every)
-        unread = [it for it, key in zip(judged, keys, strict=True) if key % 3 == 0]
+        held_out = [it for it, key in zip(judged, keys, strict=True) if key % 3 == 0]
         cells = []
-        for some in (judged, unread):
+        for some in (judged, held_out):
             right = some.count((True, True))
             cells += [f"{right / max(sum(it[at] for it in some), 1):.3f}" for at in (0, 1)]
         row(name, len(every), *cells)

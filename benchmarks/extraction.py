@@ -5,7 +5,7 @@
 DATA has a folder for each set. With no SET, all that it has are run. `digests` is no set of its
 own: it checks the quotes and digests of redocred and locomo, ingested in two orders.
 
-A third of each set is kept unread by whoever writes rules, and is reported apart.
+A third of each set is held out from whoever writes rules, and is reported apart.
 """
 
 import argparse
@@ -29,7 +29,7 @@ def _parser():
     add("sets", nargs="*", metavar="SET", help=", ".join([*_REPORTS, "digests"]))
     add("--wrong", action="store_true", help="list the claims that count as wrong")
     add("--missed", action="store_true", help="list the facts that were not found")
-    add("--unread", action="store_true", help="list those of the unread third too")
+    add("--held-out", action="store_true", help="list those of the held-out third too")
     add(
         "--sample",
         type=int,

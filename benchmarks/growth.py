@@ -2,7 +2,7 @@
 
     python benchmarks/growth.py [--postgres URL] [PART ...]
 
-The parts are receipt, reads, writes and surveys. Times are the median CPU time of this process, and
+The parts are reads, writes and surveys. Times are the median CPU time of this process, and
 the two sizes take turns, so that they share any noise. With a server they are wall times instead.
 """
 
@@ -80,26 +80,6 @@ def ledgers(url):
         yield new
 
 
-def receipt(_):
-    rows = [{"value": f"Value {n}", "valid_from": day(n)} for n in range(5000)]
-    cells = []
-    for scope in SCOPES.values():
-        with tempfile.TemporaryDirectory() as folder:
-            path, sizes = Path(folder, "ledger.db"), []
-            with claimledger.open(path, actor="benchmark") as whole:
-                whole.define("status")
-                ledger = whole.within(scope) if scope else whole
-                ledger.claim_many(rows, subject="Subject", predicate="status", source="registry")
-            for count in (1, 20):
-                with claimledger.open(path, actor="benchmark") as whole:
-                    view = (whole.within(scope) if scope else whole).as_of(reference="case")
-                    for _ in range(count):
-                        view.require("Subject", "status")
-                sizes.append(path.stat().st_size)
-        cells.append(f"{(sizes[1] - sizes[0]) // 20:,}")
-    print_table(["Bytes of file", *SCOPES], [["A `require`, after 5,000 changes", *cells]])
-
-
 def reads(url):
     def grown(new, scope, size):
         ledger = new({name: {} for name in PREDICATES}, scope)
@@ -174,7 +154,7 @@ def surveys(url):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (receipt, reads, writes, surveys)}
+    parts = {part.__name__: part for part in (reads, writes, surveys)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", default=parts)
     parser.add_argument("--postgres", metavar="URL")

@@ -23,7 +23,7 @@ def read_gold(folder):
     return gold
 
 
-def unread_third(folder, ids):
+def held_out_third(folder, ids):
     """The documents that nobody reads who writes rules: every third, by the hashes of their ids."""
     if folder.name in _PARTED_IN_ORDER:
         return set(ids[2::3])
@@ -32,13 +32,13 @@ def unread_third(folder, ids):
 
 def parts(folder, ids):
     """The sets of documents that are reported apart, by their labels."""
-    unread = unread_third(folder, ids)
-    return {"all": set(ids), "tuned on": set(ids) - unread, "unread": unread}
+    held_out = held_out_third(folder, ids)
+    return {"all": set(ids), "tuned on": set(ids) - held_out, "held out": held_out}
 
 
 def listed(folder, ids, options):
     """The documents whose wrong claims and missed facts may be shown."""
-    return parts(folder, ids)["all" if options.unread else "tuned on"]
+    return parts(folder, ids)["all" if options.held_out else "tuned on"]
 
 
 def asserted_claims(documents):
