@@ -6,27 +6,26 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from time import sleep
-from typing import NamedTuple
 
 from msgspec.structs import replace
 from sqlalchemy import Connection
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.algebra.voices import Reliability
 from claimledger.errors import RestrictedError
 from claimledger.ledger.db.database import Database
 from claimledger.ledger.db.prefix import Prefix
 from claimledger.ledger.log.catalog import LedgerRow
 from claimledger.ledger.log.positions import (
     LocatedViewpoint,
+    check_viewpoint,
     head_of,
     last_number,
     locate,
     shared_head,
     whole_log,
 )
-from claimledger.ledger.read.reader import Reader, read_reliability
-from claimledger.ledger.tables.erased import erased_since, kinds_since
+from claimledger.ledger.read.reader import Reader
+from claimledger.ledger.read.reliability import read_reliability
 from claimledger.ledger.tables.scopes import restricted, unrestricted
 from claimledger.ledger.write import appender
 from claimledger.model.checks import shown
@@ -34,21 +33,12 @@ from claimledger.model.scopes import Restriction
 from claimledger.model.time import SECOND
 
 
-class _CachedReliability(NamedTuple):
-    """A cached `read_reliability` for `position`, computed when the log ended at `head`."""
-
-    position: int
-    sections: tuple[int, ...]
-    head: int
-    reliability: Reliability
-
-
 class Store:
     """One open ledger and its actor, from which every read and write starts.
 
-    Threads can share it, and other processes can write beside it. It keeps the last result of
-    `read_reliability`. One that `within` made reads and writes under its `restriction`. That,
-    and one from `acting_as`, only borrow the database, and join the transactions of their `whole`.
+    Threads can share it, and other processes can write beside it. One that `within` made reads and
+    writes under its `restriction`. That, and one from `acting_as`, only borrow the database, and
+    join the transactions of their `whole`.
     """
 
     def __init__(self, database: Database, ledger: LedgerRow, actor: str) -> None:
@@ -57,7 +47,6 @@ class Store:
         self.actor = actor
         self.restriction: Restriction | None = None
         self._whole: Store | None = None
-        self._reliability: _CachedReliability | None = None
 
     @property
     def whole(self) -> Store:
@@ -103,14 +92,18 @@ class Store:
 
     def reader(self, viewpoint: Viewpoint | None = None) -> AbstractContextManager[Reader]:
         """A reader at a viewpoint, or else now, in one read transaction."""
-        position = viewpoint.position if viewpoint else None
-        return self.database.reading(
-            lambda connection: self.reader_of(self._prefix(position, connection), viewpoint)
-        )
+
+        def begin(connection: Connection) -> Reader:
+            prefix = self._prefix(viewpoint.position if viewpoint else None, connection)
+            if viewpoint:
+                check_viewpoint(prefix, viewpoint)
+            return self.reader_of(prefix, viewpoint)
+
+        return self.database.reading(begin)
 
     def reader_of(self, prefix: Prefix, viewpoint: Viewpoint | None = None) -> Reader:
         viewpoint = viewpoint or locate(prefix, self.ledger.zone, None, None).viewpoint
-        return Reader(prefix, viewpoint, self._reliability_at)
+        return Reader(prefix, viewpoint, read_reliability)
 
     @contextmanager
     def locked(self) -> Iterator[Prefix]:
@@ -186,24 +179,6 @@ class Store:
         self.database.await_writers(self.ledger.id, unsettled)
         with self.database.reading(located) as found:
             return found.viewpoint
-
-    def _reliability_at(self, prefix: Prefix) -> Reliability:
-        """`read_reliability`, cached.
-
-        The cache is reused if only receipts and actions lie between the two positions, and nothing
-        has been erased since.
-        """
-        whole = prefix.at(self.head_of(prefix))
-        owner = self if self.restriction else self.whole
-        if (kept := owner._reliability) and kept.sections == prefix.sections:
-            earlier, later = sorted((kept.position, prefix.position))
-            is_same = kinds_since(prefix.at(later), earlier) <= {"receipt", "action"}
-            if is_same and not erased_since(whole, kept.head):
-                return kept.reliability
-        kept = owner._reliability = _CachedReliability(
-            prefix.position, prefix.sections, whole.position, read_reliability(prefix)
-        )
-        return kept.reliability
 
     def _whole_log(self, connection: Connection) -> Prefix:
         return whole_log(connection, self.ledger.id)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from sqlalchemy import BigInteger, Connection, TextClause, bindparam, func, select, text
 
 from claimledger.algebra.answers import Viewpoint
-from claimledger.errors import InputError, VersionError
+from claimledger.errors import InputError, StorageError, VersionError
 from claimledger.ledger.db.database import kept_by
 from claimledger.ledger.db.head import NO_ENTRY, Head, History
 from claimledger.ledger.db.kept import values_since
@@ -229,6 +229,17 @@ def locate(prefix: Prefix, zone: tzinfo, known_at: object, valid_at: object) -> 
         instant = parse_moment(valid_at, zone, "valid_at").earliest
     viewpoint = Viewpoint(last.number, last.recorded_at, instant, valid_at is not None, zone)
     return LocatedViewpoint(viewpoint, unsettled, max((unsettled or 0) - present.stamp, 0))
+
+
+def check_viewpoint(prefix: Prefix, viewpoint: Viewpoint) -> None:
+    """Raise unless the log still has the write that a viewpoint, and so the prefix, ends with."""
+    head = head_of(prefix)
+    last = head if head.number == viewpoint.position else _header(prefix, _LAST)
+    if (last.number, last.recorded_at) != (viewpoint.position, viewpoint.known_at):
+        raise StorageError(
+            f"the log no longer has what this view saw at position {viewpoint.position}, as after "
+            "a failover or a restore; take a new view"
+        )
 
 
 def _past_instant(known_at: object, zone: tzinfo, present: Now) -> int | None:

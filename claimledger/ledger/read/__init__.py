@@ -1,7 +1,7 @@
 """The questions that a view asks of a prefix of the log.
 
 Start at `reader`, which loads slots and has the algebra answer `get`, `facts`, `history` and
-`conflicts`. `why` and `diff` build on it, and `graph` adds walks and inference.
+`conflicts`. `why`, `diff` and `reliability` build on it, and `graph` adds walks and inference.
 
 Each other module has the queries for the thing that it is named for: the `digest`, `entities`, the
 `log` and its `prov` export, `receipts` and their `circumstances`, the `report`, `rulings`,

@@ -265,18 +265,6 @@ class Reader:
         raise _stale_index()
 
 
-def read_reliability(prefix: Prefix) -> Reliability:
-    """Estimate how reliable each voice (a speaker or source) is, for the `evidence` policy.
-
-    It goes by every conflict of the ledger at the position, whatever its predicate or valid time.
-    """
-    timelines = Selection().timelines(prefix, slots_in_view(prefix, Filter(), in_conflict=True))
-    conflicts = {timed.id: timed for timeline in timelines for timed in timeline.conflicts}
-    return Reliability(
-        list(map(c.conflict.supporters, c.conflict.sides)) for c in conflicts.values()
-    )
-
-
 def _candidates(slot: Slot, name: Entity) -> tuple[Entity, ...]:
     """The entities that a name may mean, if there are several."""
     fitting = sorted(slot.identities.candidates(name).values())

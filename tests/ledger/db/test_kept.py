@@ -20,6 +20,11 @@ def cardinality(ledger, position=None):
     return found and found.cardinality
 
 
+def put_back(copy, path):
+    with closing(sqlite3.connect(copy)) as old, closing(sqlite3.connect(path)) as live:
+        old.backup(live)
+
+
 def values(ledger):
     with ledger._store.reading() as prefix:
         return prefix.head.kept
@@ -72,9 +77,7 @@ def test_nor_is_one_that_a_restored_copy_never_had(tmp_path):
     with claimledger.open(tmp_path / "a.db") as ledger:
         ledger.define("p", cardinality="one")
         assert cardinality(ledger) == "one"
-        old, live = (sqlite3.connect(tmp_path / name) for name in ("b.db", "a.db"))
-        with closing(old), closing(live):
-            old.backup(live)
+        put_back(tmp_path / "b.db", tmp_path / "a.db")
         assert cardinality(ledger) == "many"
 
 
@@ -218,3 +221,35 @@ def test_the_last_definition_of_a_section_is_found_by_its_index(tmp_path):
     reads = [step for step in plan if "claimledger_entries" in step]
     assert reads
     assert all("_defining (<expr>=? AND <expr>=?)" in step for step in reads)
+
+
+@pytest.mark.parametrize("more", [0, 30])
+def test_a_view_of_a_lost_history_is_refused_and_logs_nothing(tmp_path, more):
+    with claimledger.open(tmp_path / "a.db") as ledger:
+        ledger.claim("K", "p", "kept", source="s")
+        early = ledger.as_of(receipts=True)
+        claimledger.backup(tmp_path / "a.db", tmp_path / "b.db")
+        ledger.claim("K", "q", "lost", source="s")
+        late = ledger.as_of(receipts=True)
+        put_back(tmp_path / "b.db", tmp_path / "a.db")
+        for number in range(more):
+            ledger.claim("K", "q", number, source="s")
+        position = ledger.position
+        with pytest.raises(claimledger.StorageError, match="no longer has what this view saw"):
+            late.get("K", "q")
+        assert ledger.verify().position == position
+        assert early.get("K", "p").status == "supported"
+
+
+def test_no_source_is_thought_reliable_for_what_a_lost_history_had(tmp_path):
+    with claimledger.open(tmp_path / "a.db") as ledger:
+        ledger.define("ceo", policy="evidence")
+        for source, name in (("crm", "Ann"), ("hr", "Bob")):
+            ledger.claim("Acme", "ceo", name, source=source)
+        claimledger.backup(tmp_path / "a.db", tmp_path / "b.db")
+        for firm in ("F1", "F2", "F3"):
+            for source, name in (("hr", "Cy"), ("web", "Cy"), ("crm", "Di")):
+                ledger.claim(firm, "ceo", name, source=source)
+        assert ledger.as_of().get("Acme", "ceo").preferred == "Bob"
+        put_back(tmp_path / "b.db", tmp_path / "a.db")
+        assert ledger.as_of().get("Acme", "ceo").preferred is None
