@@ -120,8 +120,8 @@ def _decoded(number: int, encoded: str, shape: type[_Shape]) -> LoggedDefinition
     return LoggedDefinition(number, decode_body(encoded, shape, number))
 
 
-# So that all the scopes that keep a shared definition have one copy of it.
-_logged: Callable[[int, str, Any], LoggedDefinition[Any]] = lru_cache(maxsize=1024)(_decoded)
+# So that all the scopes that keep the same packs and predicates have one copy of them.
+_shared: Callable[[int, str, Any], LoggedDefinition[Any]] = lru_cache(maxsize=1024)(_decoded)
 _predicate = lru_cache(maxsize=1024)(PredicateBody.predicate)
 
 
@@ -135,7 +135,7 @@ def in_force(
 @kept(SEEN_DEFINITION)
 def _in_force(prefix: Prefix, shape: type[_Shape], name: str) -> LoggedDefinition[_Shape] | None:
     [(number, encoded)] = prefix.fetch(_LATEST, topic=topic_of(shape), name=name)
-    return _logged(number, encoded, shape) if number else None
+    return _decoded(number, encoded, shape) if number else None
 
 
 @kept(SEEN_DEFINITION)
@@ -144,14 +144,14 @@ def ever_logged(
 ) -> Sequence[LoggedDefinition[_Shape]]:
     """Every definition of this shape and name, in force or not."""
     rows = prefix.fetch(_EVER, topic=topic_of(shape), name=name)
-    return tuple(_logged(n, body, shape) for n, body in rows)
+    return tuple(_decoded(n, body, shape) for n, body in rows)
 
 
 @kept(SEEN_DEFINITION)
 def all_logged(prefix: Prefix, shape: type[_Shape]) -> Sequence[LoggedDefinition[_Shape]]:
     """The latest definition of this shape under each name, in order of name."""
     rows = sorted(prefix.fetch(_ALL, topic=topic_of(shape)), key=itemgetter(2))
-    return tuple(_logged(n, body, shape) for n, body, _ in rows)
+    return tuple(_shared(n, body, shape) for n, body, _ in rows)
 
 
 def all_in_force(prefix: Prefix, shape: type[_Shape]) -> list[_Shape]:

@@ -22,6 +22,8 @@ def stretches(line: str, boxes: Sequence[re.Match[str]]) -> list[Span]:
     found: list[Span] = []
     for box in boxes:
         first, last = max(0, box.start() - LONGEST_OPTION), box.end() + LONGEST_OPTION
+        if found and last <= found[-1][1]:
+            continue
         floor, limit = max(0, first - LONGEST_OPTION), last + LONGEST_OPTION
         start = max(_sentence_starts(line, floor, first), default=line.rfind(" ", 0, floor) + 1)
         end = next(_sentence_starts(line, last, limit), _end_of_word(line, limit))
