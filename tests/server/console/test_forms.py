@@ -320,5 +320,4 @@ def test_a_name_that_fits_several_entities_or_none_leads_somewhere(desk):
     assert all(it in page.words for it in ("ambiguous", "Sam Roe (id 1)", "Sam Roe (id 2)"))
     assert "retracted" in desk.mia.get("/entity", name="Gone Ltd").words
     assert desk.mia.get("/entity", name="Nobody").status == 404
-    pair = desk.mia.first(tab="duplicates")
-    assert (pair.status, "Sam Roe staff 1" in pair.words) == (200, True)
+    assert "Sam Roe" not in desk.mia.get("/", tab="duplicates").words

@@ -9,7 +9,6 @@ from starlette.responses import Response
 from claimledger import (
     Conflict,
     Entity,
-    InputError,
     LikelyLink,
     NotFoundError,
     QueueItem,
@@ -19,7 +18,6 @@ from claimledger import (
 from claimledger.results import wording
 from claimledger.server.console.pages import queue
 from claimledger.server.console.pages.changes import changes_to
-from claimledger.server.console.pages.entity import claims_under
 from claimledger.server.console.pages.entries import scopes_of_rulings
 from claimledger.server.console.pages.quotes import Quote, quote_of
 from claimledger.server.console.visit import Visit
@@ -119,10 +117,7 @@ def _named(visit: Visit, name: Entity) -> ShownSide:
 
 
 def _said_of(visit: Visit, name: Entity) -> list[ViewedClaim]:
-    try:
-        profile = visit.read("show", entity=name, limit=_CLAIMS_A_NAME)
-    except InputError:  # it has no identifier, and its namesakes have
-        return claims_under(visit, name, _CLAIMS_A_NAME)
+    profile = visit.read("show", entity=name, limit=_CLAIMS_A_NAME)
     claims = [it.claims[0] for fact in profile.facts for it in fact.values]
     claims += [claim for edge in profile.neighbours for claim in edge.claims[:1]]
     return [*claims, *profile.history]
