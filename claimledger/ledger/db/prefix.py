@@ -283,6 +283,18 @@ def _seen(table: FromClause, ledger: ColumnElement[Any]) -> ColumnElement[bool]:
     )
 
 
+def among_numbers(table: FromClause, dialect: str) -> ColumnElement[bool]:
+    """The condition that a row's entry is in a long `AMONG`, from `least` to `most`.
+
+    With no statistics, PostgreSQL scans all that the other conditions leave, so it is told the
+    range. SQLite would scan that range, however wide.
+    """
+    listed = table.c.number.in_(AMONG)
+    if dialect == "sqlite":
+        return listed
+    return listed & table.c.number.between(bindparam("least"), bindparam("most"))
+
+
 @_shared
 def written(table: FromClause) -> ColumnElement[bool]:
     """The condition that a row's entry is within the prefix."""

@@ -14,7 +14,13 @@ from claimledger.errors import InputError, StorageError, VersionError
 from claimledger.ledger.db.database import kept_by
 from claimledger.ledger.db.head import NO_ENTRY, Head, History
 from claimledger.ledger.db.kept import values_since
-from claimledger.ledger.db.prefix import AMONG, POSITION, Prefix, in_ledger, in_ledger_by_index
+from claimledger.ledger.db.prefix import (
+    POSITION,
+    Prefix,
+    among_numbers,
+    in_ledger,
+    in_ledger_by_index,
+)
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import ENDS_WRITE, OF_A_RARE_KIND, entries, ledgers
 from claimledger.ledger.log.bodies import SHAPES
@@ -47,19 +53,18 @@ _WRITE_BY_TIME = Prepared(
 )
 _END = entries.alias()
 # The entries of a write have one time, under which its last is indexed.
+_ITS_END = (
+    select(_END.c.number)
+    .where(in_ledger_by_index(_END), text(ENDS_WRITE))
+    .where(_END.c.recorded_at == entries.c.recorded_at, _END.c.number >= entries.c.number)
+    .order_by(_END.c.number)
+    .limit(1)
+    .scalar_subquery()
+)
 _ENDS = Prepared(
-    select(
-        select(_END.c.number)
-        .where(in_ledger_by_index(_END), text(ENDS_WRITE))
-        .where(_END.c.recorded_at == entries.c.recorded_at, _END.c.number >= entries.c.number)
-        .order_by(_END.c.number)
-        .limit(1)
-        .scalar_subquery(),
-        entries.c.recorded_at,
+    lambda dialect: select(_ITS_END, entries.c.recorded_at).where(
+        in_ledger(entries), among_numbers(entries, dialect)
     )
-    .where(in_ledger(entries), entries.c.number.in_(AMONG))
-    # A planner with no statistics scans all that the other conditions leave.
-    .where(entries.c.number.between(bindparam("least"), bindparam("most")))
 )
 _ENDS_AT_ONCE = 64
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple, overload
 
 import msgspec
-from sqlalchemy import bindparam, select
+from sqlalchemy import select
 
-from claimledger.ledger.db.prefix import AMONG, Prefix, batched, lookup, ours
+from claimledger.ledger.db.prefix import Prefix, among_numbers, batched, lookup, ours
 from claimledger.ledger.db.prepared import Prepared
 from claimledger.ledger.db.schema import claims, entries
 from claimledger.ledger.log.bodies import decode_body
@@ -17,12 +17,11 @@ from claimledger.ledger.write.additions import Additions
 from claimledger.results import Claim, Note, Write
 
 _PAGE = 512
+_BODY = lookup(entries.c.body, entries, claims.c.number)
 _ROWS = Prepared(
-    select(*claims.c["number", "source", "write", "id"])
-    .add_columns(lookup(entries.c.body, entries, claims.c.number))
-    .where(ours(claims), claims.c.number.in_(AMONG))
-    # A planner with no statistics scans all that the other conditions leave.
-    .where(claims.c.number.between(bindparam("least"), bindparam("most")))
+    lambda dialect: select(*claims.c["number", "source", "write", "id"], _BODY).where(
+        ours(claims), among_numbers(claims, dialect)
+    )
 )
 
 

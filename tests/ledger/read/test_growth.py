@@ -56,24 +56,24 @@ def test_impact_and_erasure_reckon_with_the_past_that_was_left_out(changed):
 def test_a_subjects_diff_and_replay_pass_over_no_other_subject(memory, scope):
     memory.define("tier")
     ledger = memory.within(scope) if scope else memory
-    since = ledger.claim("Ana", "tier", "Gold", source="form", valid_from="2020").position
-    number = ledger.get("Ana", "tier").receipt
-    ledger.claim("Ana", "tier", "Silver", source="form", valid_from="2022")
     counted = []
 
-    def steps_after(subjects):
+    def steps_after(name, subjects):
+        since = ledger.claim(name, "tier", "Gold", source="form", valid_from="2020").position
+        number = ledger.get(name, "tier").receipt
         rows = [{"subject": f"S{n}", "value": value} for n in subjects for value in "AB"]
         ledger.claim_many(rows, predicate="tier", source="list")
         for n in subjects[::10]:
             ledger.decide(ledger.as_of().conflicts(f"S{n}")[0], "A", reason="seen")
             ledger.link(f"S{n + 1}", f"S{n + 2}", reason="renamed")
+        ledger.claim(name, "tier", "Silver", source="form", valid_from="2022")
         counted.clear()
-        changes = ledger.as_of().diff(since, "Ana").changes
+        changes = ledger.as_of().diff(since, name).changes
         assert [it.kind for it in changes] == ["learned", "superseded"]
         assert ledger.replay(number).matches
         return len(counted)
 
     with memory._store.database.reading() as connection:
         driver_of(connection).set_progress_handler(lambda: counted.append(1), 1)
-    few, many = steps_after(range(10)), steps_after(range(10, 70))
+    few, many = steps_after("Ana", range(10)), steps_after("Ben", range(10, 200))
     assert 0 < many < 1.05 * few
