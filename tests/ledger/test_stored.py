@@ -9,17 +9,20 @@ import pytest
 
 import claimledger
 from claimledger import StorageError, VerificationError, VersionError, View
+from claimledger.ledger.log.bodies import shapes_in
 from support import postgres
 from support.sql import is_postgres, prompt, unguarded
-from support.stored import INDEXED, LEDGERS, expected, unzipped, upgraded
+from support.stored import INDEXED, LEDGERS, SCOPED, expected, unzipped, upgraded
 
 RANKED = {"search", "context", "examples"}
+in_every_form = pytest.mark.parametrize("folder", [INDEXED, SCOPED], ids=lambda it: it.name)
 
 
-def check_matches(replays):
-    """A released read is recomputed, unless it was ranked by the released ranking."""
+def check_matches(replays, folder):
+    """A released read is recomputed, unless it was ranked by the first release's ranking."""
     for replay in replays:
-        assert replay.matches is (None if replay.receipt.operation in RANKED else True)
+        is_outgrown = folder != SCOPED and replay.receipt.operation in RANKED
+        assert replay.matches is (None if is_outgrown else True)
 
 
 def check(db, folder):
@@ -30,7 +33,7 @@ def check(db, folder):
         assert ledger.as_of().digest() == wanted["digest"]
         replays = [ledger.replay(result["receipt"]) for result in wanted["results"]]
     assert json.dumps([replay.result for replay in replays]) == json.dumps(wanted["results"])
-    check_matches(replays)
+    check_matches(replays, folder)
 
 
 def check_growth(db, folder):
@@ -43,7 +46,8 @@ def check_growth(db, folder):
         ana.remember("I live in Ulm.", user="Ysolde Marr")
         assert ana.require("Ysolde Marr", "residence") == "Ulm"
         assert ledger.within("user/bob").get("Ysolde Marr", "residence").status == "unknown"
-        check_matches([ana.replay(result["receipt"]) for result in wanted["results"]])
+        if folder != SCOPED:  # whose receipts are not shared
+            check_matches([ana.replay(result["receipt"]) for result in wanted["results"]], folder)
         ledger.verify()
         ledger.erase(scope="user/ana", reason="a test")
         ledger.erase(source="tides", reason="a test")
@@ -58,18 +62,20 @@ def test_a_file(folder, tmp_path):
     check_growth(path, folder)
 
 
-def test_a_postgres_dump(postgres_server):
+@in_every_form
+def test_a_postgres_dump(postgres_server, folder):
     with postgres.database(postgres_server) as url:
-        postgres.load(url, unzipped(INDEXED / "postgres.sql.gz"))
+        postgres.load(url, unzipped(folder / "postgres.sql.gz"))
         claimledger.upgrade(url)
-        check(url, INDEXED)
-        check_growth(url, INDEXED)
+        check(url, folder)
+        check_growth(url, folder)
 
 
-def test_an_export(db, tmp_path):
-    (export := tmp_path / "export.jsonl").write_bytes(unzipped(INDEXED / "export.jsonl.gz"))
+@in_every_form
+def test_an_export(db, tmp_path, folder):
+    (export := tmp_path / "export.jsonl").write_bytes(unzipped(folder / "export.jsonl.gz"))
     claimledger.restore(export, db)
-    check(db, INDEXED)
+    check(db, folder)
 
 
 def test_a_file_that_went_by_its_machines_unicode_and_zone_data(tmp_path):
@@ -132,10 +138,26 @@ def test_upgrading_keeps_an_analysts_own_view_and_any_sign_of_tampering(db, requ
             stack.enter_context(claimledger.open(db)).verify()
 
 
-def test_a_bundle():
-    wanted = expected(INDEXED)
-    bundle = claimledger.verify_bundle(INDEXED / "bundle.json", wanted["key"])
+@in_every_form
+def test_a_bundle(folder):
+    wanted = expected(folder)
+    bundle = claimledger.verify_bundle(folder / "bundle.json", wanted["key"])
     assert (bundle.result, bundle.actions) == (wanted["results"][0], ("wrote to her",))
+
+
+def test_a_bundle_of_quotes():
+    bundle = claimledger.verify_bundle(SCOPED / "quotes.json", expected(SCOPED)["key"])
+    assert bundle.reference == "case-2"
+
+
+def test_the_scoped_ledger_has_every_kind_of_entry_and_a_receipt_of_every_read(tmp_path):
+    path = upgraded(SCOPED, tmp_path)
+    with prompt(path) as sql:
+        assert {kind for (kind,) in sql("SELECT kind FROM claimledger_entries")} == {*shapes_in(2)}
+        assert sql("SELECT 1 FROM claimledger_parcels LIMIT 1")
+    with claimledger.open(path) as ledger:
+        assert len({receipt.operation for receipt in ledger.as_of().receipts()}) == 31
+        assert list(ledger.scopes()) == ["policies", "user/una"]
 
 
 def test_the_indexed_ledger_has_packed_segments_and_a_receipt_of_every_released_read(tmp_path):
@@ -163,4 +185,4 @@ def test_reading_a_released_ledger_again_changes_nothing_of_its_past(folder, tmp
         assert [(it.id, it.status) for it in after] == [(it.id, it.status) for it in before]
         replays = [ledger.replay(result["receipt"]) for result in wanted["results"]]
     assert [replay.result for replay in replays] == wanted["results"]
-    check_matches(replays)
+    check_matches(replays, folder)

@@ -11,6 +11,7 @@ import claimledger
 
 LEDGERS = Path(__file__).parent.parent / "ledgers"
 INDEXED = LEDGERS / "format-1-indexed"
+SCOPED = LEDGERS / "format-2"
 
 
 def expected(folder):
