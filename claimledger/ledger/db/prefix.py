@@ -265,8 +265,14 @@ def indexed(table: FromClause) -> ColumnElement[bool]:
 
 
 def filtered(table: FromClause) -> ColumnElement[bool]:
-    """As `ours`, for a long list of keys, where `indexed` may lead a planner to scan the ledger."""
-    return _seen(table, table.c.ledger_id - literal_column("0"))
+    """As `ours`, for a long list of keys, in a form that no index matches.
+
+    Given `indexed`, a planner that takes the ledger or the section to be tiny would scan it.
+    """
+    ledger = table.c.ledger_id - literal_column("0")
+    if "section" in table.c:
+        return and_(ledger == LEDGER, (table.c.section + literal_column("0")).in_(_SECTIONS))
+    return _seen(table, ledger)
 
 
 def _seen(table: FromClause, ledger: ColumnElement[Any]) -> ColumnElement[bool]:

@@ -8,6 +8,7 @@ import claimledger
 from claimledger import StorageError
 from claimledger.ledger.db.prepared import ask
 from claimledger.ledger.db.schema import reliances
+from claimledger.ledger.tables.claims import live_claim_numbers
 from support.relay import relay
 from support.sql import prompt
 
@@ -121,3 +122,19 @@ def test_a_turn_takes_one_more_trip_after_another_scope_has_defined_something(re
     quiet = min(trips("user/ana", n) for n in range(5))
     busy = [(trips(f"user/{n}", n), trips("user/ana", n))[1] for n in range(5, 8)]
     assert min(busy) == quiet + 1
+
+
+def test_new_claims_are_not_looked_for_by_a_scan_of_a_section_that_seems_empty(postgres_db):
+    fetched = (
+        "SELECT idx_tup_fetch FROM pg_stat_xact_user_tables "
+        "WHERE relid = 'claimledger_claims'::regclass"
+    )
+    with claimledger.open(postgres_db) as ledger, prompt(postgres_db) as sql:
+        for number in range(20):
+            ledger.within(f"user/{number}").claim("K", "p", number, source="s")
+        sql("ANALYZE claimledger_claims")
+        ledger.claim_many(({"value": n} for n in range(50)), subject="L", predicate="p", source="s")
+        with ledger._store.locked() as prefix:
+            before = prefix.connection.exec_driver_sql(fetched).scalar()
+            assert not live_claim_numbers(prefix.section(0), [n.to_bytes(16) for n in range(500)])
+            assert prefix.connection.exec_driver_sql(fetched).scalar() == before
