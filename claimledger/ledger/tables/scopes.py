@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement, func, literal_column, null, select, text, union_all
+from sqlalchemy import ColumnElement, bindparam, func, literal_column, null, select, text, union_all
 
 from claimledger.ledger.db.head import NO_ENTRY, Landmark
 from claimledger.ledger.db.kept import SEEN_DEFINITION, kept
@@ -69,7 +69,7 @@ _BODIES = select(scopes.c.number, _BODY)
 _NUMBERED = Prepared(_BODIES.where(ours(scopes), scopes.c.number.in_(AMONG)))
 _JOINTS = Prepared(
     _BODIES.add_columns(lookup_any(entries.c.leaf, entries, scopes.c.number)).where(
-        indexed(scopes), scopes.c.home.in_(AMONG), scopes.c.partner.in_(AMONG)
+        indexed(scopes), scopes.c.home == bindparam("home"), scopes.c.partner.in_(AMONG)
     )
 )
 _OF_ENTRIES = Prepared(
@@ -180,9 +180,12 @@ def joints_among(prefix: Prefix, named: Collection[int]) -> Sequence[LoggedJoint
 
 @kept("definition")
 def _joints_among(prefix: Prefix, named: frozenset[int]) -> Sequence[LoggedJoint]:
+    # One query for each home, since a long list of partners is sent in batches.
+    asked = [prefix.ask_among(_JOINTS, named - {home}, home=home) for home in sorted(named)]
     found = (
         LoggedJoint(number, decode_body(body, ScopeBody, number).joins, leaf)
-        for number, body, leaf in prefix.fetch_among(_JOINTS, named)
+        for rows in asked
+        for number, body, leaf in rows()
     )
     return tuple(joint for joint in found if named.issuperset(joint.joins))
 

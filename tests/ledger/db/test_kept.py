@@ -253,3 +253,12 @@ def test_no_source_is_thought_reliable_for_what_a_lost_history_had(tmp_path):
         assert ledger.as_of().get("Acme", "ceo").preferred == "Bob"
         put_back(tmp_path / "b.db", tmp_path / "a.db")
         assert ledger.as_of().get("Acme", "ceo").preferred is None
+
+
+def test_a_joint_scope_is_found_among_more_scopes_than_one_query_lists(memory, monkeypatch):
+    monkeypatch.setattr("claimledger.ledger.db.prefix._AMONG_MOST", 2)
+    for name in "abcde":
+        memory.within(name).claim("K", "p", name, source="s")
+    for name in "abcde":
+        ledger = memory.within(name, also=list("abcde"))
+        assert ledger.replay(ledger.get("K", "p").receipt).matches
